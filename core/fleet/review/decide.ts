@@ -90,8 +90,11 @@ function formatDetail(changes: readonly Change[], reason: string | undefined): s
   return [...summaries, ...more, ...(reason ? [`Reason: ${reason}`] : [])];
 }
 
-function toDecidedChange({ change, layer, rows, wipe }: InboxItem, how: DecisionMethod): DecidedChange {
-  const { path, kind, renamedFrom, heading, removed, added } = change;
+function toDecidedChange(item: InboxItem, how: DecisionMethod): DecidedChange {
+  const { change, layer, rows, wipe, destination, deletesFile } = item;
+  const { path, renamedFrom, heading, removed } = change;
+  // The entry for the source of a move says only what happened to that file.
+  const [kind, added] = [deletesFile ? 'delete' : change.kind, destination ? [] : change.added];
   const keys =
     kind === 'delete' || kind === 'rename'
       ? [getFileChangeKey(kind, renamedFrom ?? path), ...(kind === 'delete' ? [getDeletedTextKey(removed)] : [])]

@@ -1,7 +1,7 @@
 import { memoizeWeak } from '../../base/memoize.ts';
 import type { FileText } from '../../base/paths/files.ts';
 import { getUnitTexts } from '../../base/text/units.ts';
-import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
+import { detectLoss, detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 
 type FileEdit = Readonly<Record<'before' | 'after', FileText>>;
 
@@ -19,6 +19,6 @@ export function detectVersionWipe({ before, after }: FileEdit, all: readonly Fil
   if (!wipe) return undefined;
   const moved = getUnitTexts(before ?? '').filter((unit) => getAllAddedUnits(all).has(unit));
   if (moved.length === 0) return wipe;
-  const remaining = detectWipe(before, [...moved, after ?? ''].join('\n\n'));
+  const remaining = detectLoss(before, [...moved, after ?? ''].join('\n\n'));
   return remaining && { ...wipe, lost: remaining.lost };
 }

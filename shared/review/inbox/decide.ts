@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined, StewardError } from '../../base/errors.ts';
 import { withEdits, type Edits, type FileText } from '../../base/paths/files.ts';
+import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { compareDocs } from '../../base/text/compare.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { detectLineEndingOrCr, type TextRange } from '../../base/text/lines.ts';
@@ -15,7 +16,6 @@ import { getChangedUnit, type MergeRow, type TextMerge } from '../../sync/merge/
 import { ChangeGroups } from '../../sync/steward/change-groups.ts';
 import { NO_EFFECTS, withEffects, type DecisionEffects } from '../../sync/steward/decision.ts';
 import type { AgentSyncState } from '../../sync/steward/next-deployment.ts';
-import { getEditableRows } from './context.ts';
 import { buildInbox, getIncomingRows, type EditLayer, type InboxItem } from './inbox.ts';
 import { buildKeepBothText } from './keep-both.ts';
 import { appendToSharedMemory, SHARED_MEMORY_FILE } from './share.ts';
@@ -32,12 +32,19 @@ export interface ReviewResult {
 
 const collectRows = (items: readonly InboxItem[]): MergeRow[] => items.flatMap((item) => item.rows);
 const hasKind = (items: readonly InboxItem[], kind: 'delete' | 'rename'): boolean =>
-  items.some((item) => item.change.kind === kind);
+  items.some(({ change, deletesFile }) => (deletesFile ? 'delete' : change.kind) === kind);
 const editsBootBlock = (items: readonly InboxItem[]): boolean =>
   items.some(({ change }) => change.heldBecause === 'block');
 
+/** The rows that the steward can reword: the lines that the agent added, or else the lines that it removed. */
+function getEditableRows({ change, rows }: InboxItem): readonly MergeRow[] {
+  if ((change.kind === 'move' && change.movedTo === undefined) || change.heldBecause === 'block') return [];
+  return getIncomingRows(rows).length > 0 ? getIncomingRows(rows) : rows;
+}
+
 /** The approved text with one change accepted, and the range in it that the steward may edit. */
 export function getEditableSpan(item: InboxItem): { text: string; span: TextRange } | undefined {
+  if (item.destination) return getEditableSpan(item.destination);
   const rows = getEditableRows(item);
   if (rows.length === 0) return undefined;
   const chosen =
@@ -59,10 +66,11 @@ function buildEditedText(item: InboxItem, edited: string): string {
  * Line endings and blank lines are not reviewed. When a file's last change is accepted, the fleet adopts the agent's
  * layout, so that both copies are byte-identical. Shared files keep their own layout.
  */
-function chooseLayoutSource({ groups, live }: EditLayer, items: readonly InboxItem[]): LayoutSource {
+function chooseLayoutSource({ groups, live, source }: EditLayer, items: readonly InboxItem[]): LayoutSource {
   const rows = new Set(collectRows(items));
   const isLast = groups?.all.every((group) => group.every((row) => rows.has(row)));
-  return live && isLast && !items.some(({ change }) => change.shared || change.held) ? 'work' : 'approved';
+  const keepsLayout = source.startsWith(SHARED_FOLDER) || items.some(({ change }) => change.held);
+  return live && isLast && !keepsLayout ? 'work' : 'approved';
 }
 
 function buildAcceptedText(layer: EditLayer, items: readonly InboxItem[]): string | undefined {
@@ -88,7 +96,8 @@ function findRowsToReject({ base }: TextMerge, items: readonly InboxItem[]): Mer
     const returning = new Set(gone.map(({ index }) => index));
     for (const [i, j] of compareDocs(base, doc).reworded) if (returning.has(j)) reworded.add(i);
   }
-  return collectRows(items).filter((row) => row.change !== 'remove' || !reworded.has(assertDefined(row.base).index));
+  const rows = collectRows(items.filter(({ deletesFile }) => !deletesFile));
+  return rows.filter((row) => row.change !== 'remove' || !reworded.has(assertDefined(row.base).index));
 }
 
 /** Removes the agent's lines from its disk, or from its held changes. */
@@ -103,12 +112,20 @@ function rejectItems({ path, merge, hold, live }: EditLayer, items: readonly Inb
 }
 
 /** Restores a wipe's undecided lines. If approved lines were wiped too, all lines return in their original order. */
-const rejectWipes = ({ path }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] =>
-  items.flatMap(({ wipes = [], rows, change }) =>
-    wipes.flatMap(({ hold, doc, gone, lost }) =>
-      withHoldId(rejectUnits(path, 'unwipe', doc, rows.length > 0 || change.kind === 'delete' ? gone : lost), hold.id),
-    ),
+function rejectWipes({ path, groups }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
+  if (!items.some(({ wipes }) => wipes?.length)) return [];
+  // Other removals, such as text that moved to another file, are still undecided.
+  const chosen = new Set(collectRows(items));
+  const others = (groups?.all.flat() ?? []).filter((row) => row.change === 'remove' && !chosen.has(row));
+  const elsewhere = new Set([...(groups?.withHeadings(others) ?? [])].map(({ text }) => text));
+  return items.flatMap(({ wipes = [], rows, change }) =>
+    wipes.flatMap(({ hold, doc, gone, lost }) => {
+      const units =
+        rows.length > 0 || change.kind === 'delete' ? gone.filter(({ text }) => !elsewhere.has(text)) : lost;
+      return withHoldId(rejectUnits(path, 'unwipe', doc, units), hold.id);
+    }),
   );
+}
 
 /** Dismisses an accepted wipe. Other accepted removals are applied to its saved text, or they would count as lost. */
 function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
@@ -208,10 +225,14 @@ const reject = (layer: EditLayer, items: readonly InboxItem[], edits: Edits = {}
 
 function share(layer: EditLayer, items: readonly InboxItem[], fleet: FleetFiles): ReviewResult {
   const shared = { [SHARED_MEMORY_FILE]: appendToSharedMemory(fleet, items) };
-  const replaced = new Set(collectRows(items).filter((row) => row.approved));
+  const moved = collectRows(items.filter(({ destination }) => destination));
+  const replaced = new Set([
+    ...collectRows(items).filter((row) => row.approved),
+    ...assertDefined(layer.groups).withHeadings(moved),
+  ]);
   if (replaced.size === 0) return reject(layer, items, shared);
-  const own = buildFleetEdits(layer, items, fleet, renderAccepted(assertDefined(layer.merge), replaced).text);
-  return reject(layer, items, { ...shared, ...own });
+  const text = hasKind(items, 'delete') ? undefined : renderAccepted(assertDefined(layer.merge), replaced).text;
+  return reject(layer, items, { ...shared, ...buildFleetEdits(layer, items, fleet, text) });
 }
 
 /** Applies one review action to some of the changes in one layer. */
@@ -223,10 +244,12 @@ export function decideLayer(
 ): ReviewResult {
   const replaceWith = (text: string | undefined): ReviewResult =>
     reject(layer, items, buildFleetEdits(layer, items, fleet, text));
-  if (review.action === 'accept')
-    return review.edited === undefined
-      ? accept(layer, items, fleet)
-      : replaceWith(buildEditedText(assertDefined(items[0]), review.edited));
+  if (review.action === 'accept') {
+    if (review.edited === undefined) return accept(layer, items, fleet);
+    const item = assertDefined(items[0]);
+    // The steward's wording of a move goes to its destination. The source only loses the text.
+    return replaceWith(item.destination ? buildAcceptedText(layer, items) : buildEditedText(item, review.edited));
+  }
   if (review.action === 'both') return replaceWith(buildKeepBothText(layer, items));
   return review.action === 'share' ? share(layer, items, fleet) : reject(layer, items);
 }
@@ -268,20 +291,24 @@ export function decideChanges(
     const editedFiles = new Set<string>();
     const round: ReviewResult[] = [];
     hasMore = false;
-    for (const [layer, items] of byLayer) {
+    // The ends of a move cannot wait for a later round: once one is decided, the other is no longer a move.
+    const hasMove = (items: readonly InboxItem[]): boolean => items.some(({ change }) => change.movedTo !== undefined);
+    for (const [layer, items] of [...byLayer].toSorted(([, a], [, b]) => Number(hasMove(b)) - Number(hasMove(a)))) {
       const name = layer.hold?.id ?? layer.path;
       if (doneLayers.has(name)) continue;
       const bases = (layer.live?.origins ?? []).map(({ paths }) => paths.base);
       const edited = review.action === 'share' ? SHARED_MEMORY_FILE : layer.source;
       const targets = review.action === 'reject' ? [] : [edited, ...bases];
-      if (targets.some((target) => editedFiles.has(target))) {
+      const isEdited = targets.some((target) => editedFiles.has(target));
+      if (isEdited && !hasMove(items)) {
         hasMore = true;
         continue;
       }
       doneLayers.add(name);
       for (const { change } of items) if (change.kind === 'edit') ids.add(change.id);
       for (const target of targets) editedFiles.add(target);
-      round.push(decideLayer(layer, items, files, review));
+      const now = isEdited ? { ...files, files: withEdits(files.files, combineResults(round).edits) } : files;
+      round.push(decideLayer(layer, items, now, review));
     }
     const result = combineResults(round);
     results.push(result);

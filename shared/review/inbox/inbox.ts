@@ -1,20 +1,24 @@
-import { diffArrays } from 'diff';
 import { groupBy, uniqueBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { getOwners, getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
+import { getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { getNewFileSource, type FleetFiles } from '../../sync/fleet/render.ts';
 import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 import { isOneChange, mergeHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
 import type { OpenWipe } from '../../sync/merge/held-wipes.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
+import { rebase } from '../../sync/merge/rebase.ts';
 import { renderAccepted } from '../../sync/merge/render-rows.ts';
-import type { MergeRow, TextMerge } from '../../sync/merge/rows.ts';
+import { getChangedUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
 import { mergeDeployment } from '../../sync/protocol/apply.ts';
 import { ChangeGroups } from '../../sync/steward/change-groups.ts';
-import type { Change } from '../../sync/steward/change.ts';
+import type { Change, HeldReason } from '../../sync/steward/change.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
+import { findDifferingLines, splitNonBlankLines } from './differing-lines.ts';
+import { listAllOwners, locateChange, WHOLE_FILE, type ChangeLocation } from './location.ts';
+import { findFileMoves, type ChangedFile, type FileMove, type MoveEnd } from './moves.ts';
+import { joinRewordings } from './rewordings.ts';
 
 /** One set of edits on top of one approved file: either the agent's live edits, or one held change. */
 export interface EditLayer {
@@ -37,53 +41,23 @@ export interface InboxItem {
   readonly wipe?: Wipe | undefined;
   /** For a wipe or a deletion: the saved texts that still have the undecided lines it removed. */
   readonly wipes?: readonly OpenWipe[];
+  /** A move between files has an item in each file, with one id. The source's item points to the other. */
+  readonly destination?: InboxItem;
+  /** For the source of a move: all of the file's text moved, and the file was deleted. */
+  readonly deletesFile?: boolean;
 }
 
-const splitNonBlankLines = (texts: readonly string[]): string[] =>
-  texts.flatMap((text) => text.split('\n')).filter((line) => line.trim() !== '');
+type Rows = readonly MergeRow[];
 
 /** The rows that a change removes from the approved text. A held line would remove the line that it conflicts with. */
 export const getOutgoingRows = (rows: readonly MergeRow[]): MergeRow[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
 export const getIncomingRows = (rows: readonly MergeRow[]): MergeRow[] => rows.filter((row) => !row.approved);
 
-/** For a reworded fenced block or paragraph, lists only the lines that differ. A block that moved is listed whole. */
-function findDifferingLines(removed: readonly string[], added: readonly string[]): Pick<Change, 'removed' | 'added'> {
-  const [before, after] = [new Set(removed), new Set(added)];
-  const isRewordedBlock = (text: string): boolean => text.includes('\n') && !(before.has(text) && after.has(text));
-  const getLines = (texts: readonly string[]): { line: string; isInBlock: boolean }[] =>
-    texts.flatMap((text) => splitNonBlankLines([text]).map((line) => ({ line, isInBlock: isRewordedBlock(text) })));
-  const parts =
-    removed.some(isRewordedBlock) && added.some(isRewordedBlock)
-      ? diffArrays(getLines(removed), getLines(added), {
-          comparator: (old, next) => old.isInBlock && next.isInBlock && old.line === next.line,
-          maxEditLength: 2_000,
-        })
-      : undefined;
-  if (!parts?.some((part) => part.added || part.removed))
-    return { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) };
-  const listLines = (side: 'removed' | 'added'): string[] =>
-    parts.flatMap((part) => (part[side] ? part.value.map(({ line }) => line) : []));
-  return { removed: listLines('removed'), added: listLines('added') };
-}
-
-/** Where a change is, in the workspace's wording. Deciding on a heading or item then keeps the ids of those below. */
-interface ChangeLocation {
-  readonly heading: string;
-  readonly owners: readonly string[];
-}
-
-const WHOLE_FILE: ChangeLocation = { heading: '', owners: [] };
-
-function locateChange(rows: readonly MergeRow[], reworded: ReadonlyMap<TextUnit | undefined, string>): ChangeLocation {
-  const unit = assertDefined(getIncomingRows(rows)[0]?.work ?? rows[0]?.base);
-  const getText = (owner: TextUnit): string => reworded.get(owner) ?? owner.text;
-  return { heading: unit.parent && !unit.level ? getText(unit.parent) : '', owners: getOwners(unit).map(getText) };
-}
-
-function detectLayerWipe({ merge, approved }: EditLayer, changed: readonly MergeRow[]): Wipe | undefined {
-  if (!merge || !changed.some((row) => row.change === 'remove')) return undefined;
-  return detectWipe(approved, renderAccepted(merge, new Set(changed.filter((row) => !row.held))).text);
+/** Text that moved to another file is not among the `rows`, so it counts as still there. */
+function detectLayerWipe({ merge, groups, approved }: EditLayer, rows: Rows): Wipe | undefined {
+  if (!merge || !groups || !rows.some((row) => row.change === 'remove')) return undefined;
+  return detectWipe(approved, renderAccepted(merge, groups.withHeadings(rows)).text);
 }
 
 /** Counts the lost undecided lines and the lost approved lines as one wipe. */
@@ -96,64 +70,135 @@ function withLostLines(wipe: Wipe | undefined, layer: EditLayer, lost: readonly 
 
 const getTexts = (rows: readonly { readonly text: string }[]): string[] => rows.map(({ text }) => text);
 
-function buildItems(agent: string, layer: EditLayer, isWholeFile: boolean): InboxItem[] {
-  const { path, live, hold, merge, groups } = layer;
+function getHeldReason({ live, hold, merge }: EditLayer, kind: Change['kind'], rows: Rows): HeldReason | undefined {
+  if (hold && hold.cause !== 'wiped') return hold.cause;
+  if (live?.isDisplaced && (kind === 'delete' || rows.length > 0)) return merge ? 'deleted' : 'conflict';
+  return rows.some((row) => row.held) ? 'conflict' : undefined;
+}
+
+interface ItemParts {
+  readonly kind: Change['kind'];
+  readonly rows: Rows;
+  readonly location?: ChangeLocation;
+  /** Listed with the change, but not part of its id, because another change may bring or take them first. */
+  readonly headings?: Rows;
+  /** Removed lines that have no row. */
+  readonly gone?: readonly string[];
+}
+
+function createItem(agent: string, layer: EditLayer, parts: ItemParts): InboxItem {
+  const { kind, rows, location = WHOLE_FILE, headings = [], gone = [] } = parts;
+  const { path, live } = layer;
+  const getSides = (own: Rows): [removed: string[], added: string[]] => [
+    [...getTexts(getOutgoingRows(own)), ...gone],
+    getTexts(getIncomingRows(own)),
+  ];
+  const heldBecause = getHeldReason(layer, kind, rows);
+  const renamedFrom = kind === 'rename' ? live?.paths.approved : undefined;
+  // The id includes the owners: an accept may add those headings, and each item has its own `status: done`.
+  const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, location.owners, ...getSides(rows));
+  const inFileOrder = (a: MergeRow, b: MergeRow): number => getChangedUnit(a).index - getChangedUnit(b).index;
+  const [removed, added] = getSides(headings.length > 0 ? [...headings, ...rows].toSorted(inFileOrder) : rows);
+  const lines =
+    kind === 'move'
+      ? { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) }
+      : findDifferingLines(removed, added);
+  const { heading } = location;
+  const shared = layer.source.startsWith(SHARED_FOLDER);
+  const held = Boolean(heldBecause);
+  return { layer, rows, change: { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared } };
+}
+
+/** The items of a layer, without the `moved` groups of rows, which are part of a move to or from another file. */
+function buildItems(agent: string, layer: EditLayer, isWholeFile: boolean, moved: ReadonlySet<Rows>): InboxItem[] {
+  const { live, hold, merge, groups } = layer;
   const wipes = (layer.wipes ?? []).filter((each) => each.lost.length > 0);
   const lost = wipes.flatMap((each) => each.lost);
-  const createItem = (
-    kind: Change['kind'],
-    rows: readonly MergeRow[],
-    { heading, owners }: ChangeLocation = WHOLE_FILE,
-    removed: readonly string[] = getTexts(getOutgoingRows(rows)),
-  ): InboxItem => {
-    const added = getTexts(getIncomingRows(rows));
-    const fileCause =
-      live?.isDisplaced && (kind === 'delete' || rows.length > 0) ? (merge ? 'deleted' : 'conflict') : undefined;
-    const cause = hold?.cause === 'wiped' ? undefined : hold?.cause;
-    const heldBecause = cause ?? fileCause ?? (rows.some((row) => row.held) ? 'conflict' : undefined);
-    const renamedFrom = kind === 'rename' ? live?.paths.approved : undefined;
-    // The id includes the owners: an accept may add those headings, and each item has its own `status: done`.
-    const id = shortHash(agent, path, kind, heldBecause === 'block', renamedFrom, owners, removed, added);
-    const lines =
-      kind === 'move'
-        ? { removed: splitNonBlankLines(removed), added: splitNonBlankLines(added) }
-        : findDifferingLines(removed, added);
-    const shared = layer.source.startsWith(SHARED_FOLDER);
-    const held = Boolean(heldBecause);
-    const change = { id, agent, path, kind, renamedFrom, heading, ...lines, held, heldBecause, shared };
-    return { layer, rows, change };
-  };
-  const createWipeItem = (kind: Change['kind'], rows: MergeRow[], removed: string[], wipe?: Wipe): InboxItem => ({
-    ...createItem(kind, rows, WHOLE_FILE, [...removed, ...getTexts(lost)]),
+  const createWipeItem = (parts: ItemParts, wipe?: Wipe): InboxItem => ({
+    ...createItem(agent, layer, { ...parts, gone: [...(parts.gone ?? []), ...getTexts(lost)] }),
     wipe: withLostLines(wipe, layer, lost),
     wipes,
   });
+  if (live?.change === 'delete' || hold?.after === null) {
+    const gone = getUnitTexts(layer.approved ?? '');
+    return [createWipeItem({ kind: 'delete', rows: [], gone }, detectWipe(layer.approved, undefined))];
+  }
 
-  if (live?.change === 'delete' || hold?.after === null)
-    return [createWipeItem('delete', [], getUnitTexts(layer.approved ?? ''), detectWipe(layer.approved, undefined))];
-  const changed = merge?.rows.filter((row) => row.change) ?? [];
-  const reworded = new Map(
-    changed.flatMap((row) => (row.change === 'add' && row.replaces ? [[row.replaces.base, row.text]] : [])),
-  );
-  const createRowsItem = (rows: readonly MergeRow[]): InboxItem => {
-    const kind = isWholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
-    return createItem(kind, rows, locateChange(rows, reworded));
-  };
   const isSingleChange = isWholeFile || (hold !== undefined && isOneChange(hold));
-  const wipe = isSingleChange ? undefined : detectLayerWipe(layer, changed);
+  const changed = merge?.rows.filter((row) => row.change) ?? [];
+  const rowGroups =
+    isSingleChange && changed.length > 0 ? [changed] : (groups?.all ?? []).filter((rows) => !moved.has(rows));
+  const listed = new Set(isSingleChange ? changed : []);
+  const takeHeadings = (rows: Rows): Rows => {
+    const headings = groups?.getHeadingsAbove(rows).filter((row) => !listed.has(row)) ?? [];
+    for (const row of headings) listed.add(row);
+    return headings;
+  };
+  const createRowsItem = (rows: Rows): InboxItem => {
+    const kind = isWholeFile ? 'create' : rows.every((row) => row.change === 'move') ? 'move' : 'edit';
+    return createItem(agent, layer, {
+      kind,
+      rows,
+      location: locateChange(assertDefined(merge), rows),
+      headings: takeHeadings(rows),
+    });
+  };
+
+  const grouped = new Set(rowGroups.flat());
+  const unheld = changed.filter((row) => grouped.has(row) && !row.held);
+  const wipe = isSingleChange ? undefined : detectLayerWipe(layer, unheld);
   const isWiped =
     wipe !== undefined ||
     (!isSingleChange && !live?.isDisplaced && wipes.some(({ doc }) => detectWipe(doc.source, live?.text)));
-  const rowGroups = isSingleChange && changed.length > 0 ? [changed] : (groups?.all ?? []);
-  const unheld = changed.filter((row) => !row.held);
+  const createWholeWipe = (): InboxItem => {
+    const location = { heading: '', owners: merge ? listAllOwners(merge, unheld) : [] };
+    const item = createWipeItem({ kind: 'edit', rows: unheld, location, headings: takeHeadings(unheld) }, wipe);
+    // Its headings are decided with it, unless moved text is under them too.
+    const aboveMoved = new Set(groups?.getHeadingsAbove(groups.all.filter((rows) => moved.has(rows)).flat()));
+    const isOwn = (row: MergeRow): boolean => grouped.has(row) || (listed.has(row) && !aboveMoved.has(row));
+    return { ...item, rows: changed.filter((row) => !row.held && isOwn(row)) };
+  };
   // Show a wipe as one change, not as hundreds of removals.
   const lineItems = isWiped
-    ? [
-        createWipeItem('edit', unheld, getTexts(getOutgoingRows(unheld)), wipe),
-        ...rowGroups.filter((rows) => rows[0]?.held).map(createRowsItem),
-      ]
-    : [...(lost.length > 0 ? [createWipeItem('edit', [], [])] : []), ...rowGroups.map(createRowsItem)];
-  return live?.change === 'rename' ? [createItem('rename', []), ...lineItems] : lineItems;
+    ? [createWholeWipe(), ...rowGroups.filter((rows) => rows[0]?.held).map(createRowsItem)]
+    : [
+        ...(lost.length > 0 ? [createWipeItem({ kind: 'edit', rows: [] })] : []),
+        ...(merge ? joinRewordings(merge, rowGroups) : []).map(createRowsItem),
+      ];
+  return live?.change === 'rename' ? [createItem(agent, layer, { kind: 'rename', rows: [] }), ...lineItems] : lineItems;
+}
+
+type MovableFile = ChangedFile & { readonly layer: EditLayer };
+
+/** A deleted file gets the rows of all its lines, so that they can be found in another file. */
+function toMovableFile(layer: EditLayer): MovableFile[] {
+  const { path, live, hold, approved = '', wipes = [] } = layer;
+  if (live?.isDisplaced || (hold && isOneChange(hold))) return [];
+  const isDeleted = live?.change === 'delete' && wipes.every(({ lost }) => lost.length === 0);
+  const merge = isDeleted ? rebase(approved, '', approved) : layer.merge;
+  return merge ? [{ layer, path, merge, groups: layer.groups ?? new ChangeGroups(merge, path), isDeleted }] : [];
+}
+
+function createMoveItems(agent: string, { from, to }: FileMove<MovableFile>): InboxItem[] {
+  const createEnd = ({ file: { merge, groups, isDeleted, ...file }, groups: own }: MoveEnd<MovableFile>): InboxItem => {
+    const [layer, rows] = [isDeleted ? { ...file.layer, merge, groups } : file.layer, own.flat()];
+    const headings = [...groups.withHeadings(rows)].slice(rows.length);
+    const location = { ...locateChange(merge, rows), owners: listAllOwners(merge, rows) };
+    return createItem(agent, layer, { kind: 'move', rows, location, headings });
+  };
+  const [source, end] = [createEnd(from), createEnd(to)];
+  const common = {
+    id: shortHash(source.change.id, end.change.id, from.file.isDeleted),
+    movedFrom: from.file.path,
+    movedTo: to.file.path,
+    added: end.change.added,
+    shared: source.change.shared || end.change.shared,
+  };
+  const destination = { ...end, change: { ...end.change, ...common } };
+  return [
+    { ...source, change: { ...source.change, ...common }, destination, deletesFile: from.file.isDeleted },
+    destination,
+  ];
 }
 
 /** The changes that remain once all deployments, sent and unsent, reach the agent. The inbox is derived, not stored. */
@@ -168,27 +213,42 @@ export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxI
     groups: parts.merge && new ChangeGroups(parts.merge, parts.path),
   });
 
-  const held = holds.flatMap((hold) => {
+  const held = holds.map((hold) => {
     const merge = hold.after === null ? undefined : mergeHeldChange(hold, rendering.files[hold.path]);
-    return buildItems(name, buildLayer(hold.path, { path: hold.path, hold, merge }), false);
+    return buildLayer(hold.path, { path: hold.path, hold, merge });
   });
   const wipesByPath = groupBy(wipes, ({ hold }) => hold.path);
   const live = merges.flatMap((file) => {
     const own = wipesByPath.get(file.path);
     wipesByPath.delete(file.path);
     if (!file.merge && !file.change && !own) return [];
-    const layer = buildLayer(file.paths.approved, { path: file.path, live: file, merge: file.merge, wipes: own });
-    return buildItems(name, layer, adopting && layer.approved === undefined && !file.isDisplaced);
+    return buildLayer(file.paths.approved, { path: file.path, live: file, merge: file.merge, wipes: own });
   });
   // Wiped files that were never approved, and no longer exist.
-  const ofMissingFiles = [...wipesByPath].flatMap(([path, own]) =>
-    buildItems(name, buildLayer(path, { path, wipes: own }), false),
-  );
-  return [...held, ...live, ...ofMissingFiles];
+  const ofMissingFiles = [...wipesByPath].map(([path, own]) => buildLayer(path, { path, wipes: own }));
+  const layers = [...held, ...live, ...ofMissingFiles];
+
+  const isAdopted = (layer: EditLayer): boolean =>
+    adopting && layer.approved === undefined && layer.live !== undefined && !layer.live.isDisplaced;
+  // Both ends of a move are live, or both are held for one reason. If only one end is held, the text has not moved.
+  const movable = layers.filter((layer) => !isAdopted(layer)).flatMap(toMovableFile);
+  const moves = [...groupBy(movable, ({ layer }) => layer.hold?.cause).values()].flatMap(findFileMoves);
+  const moved = new Set(moves.flatMap(({ from, to }) => [...from.groups, ...to.groups]));
+  const movedAway = new Set(moves.flatMap(({ from: { file } }) => (file.isDeleted ? file.layer : [])));
+  return [
+    ...layers.flatMap((layer) => (movedAway.has(layer) ? [] : buildItems(name, layer, isAdopted(layer), moved))),
+    ...moves.flatMap((move) => createMoveItems(name, move)),
+  ];
 }
 
-/** Identical changes share an id. */
-export const dedupeItems = (items: readonly InboxItem[]): InboxItem[] => uniqueBy(items, ({ change }) => change.id);
+/** Identical changes share an id, and so do the ends of a move. Its source is kept, which describes both. */
+export function dedupeItems(items: readonly InboxItem[]): InboxItem[] {
+  const destinations = new Set(items.map(({ destination }) => destination));
+  return uniqueBy(
+    items.filter((item) => !destinations.has(item)),
+    ({ change }) => change.id,
+  );
+}
 
 export const getUniqueChanges = (items: readonly InboxItem[]): Change[] =>
   dedupeItems(items).map(({ change }) => change);

@@ -13,8 +13,8 @@ import { getIncomingRows, type InboxItem } from './inbox.ts';
 const SHARED_MEMORY_NAME = 'memory/shared.md';
 export const SHARED_MEMORY_FILE = SHARED_FOLDER + SHARED_MEMORY_NAME;
 
-export const canShare = ({ kind, path, shared, added, removed, held, heldBecause }: Change): boolean =>
-  kind === 'edit' &&
+export const canShare = ({ kind, path, movedTo, shared, added, removed, held, heldBecause }: Change): boolean =>
+  (kind === 'edit' || movedTo !== undefined) &&
   !(held && removed.length > 0) &&
   !shared &&
   stripHomePrefix(path) !== SHARED_MEMORY_NAME &&
@@ -51,7 +51,8 @@ export function appendToSharedMemory({ files }: FleetFiles, items: readonly Inbo
   }
   const start =
     files[SHARED_MEMORY_FILE] ?? assertDefined(FILE_TEMPLATES.find(({ path }) => path === SHARED_MEMORY_NAME)).text;
-  return items.map(getLinesToShare).reduce((text, entry) => {
+  const entries = items.filter(({ destination }) => !destination).map(getLinesToShare);
+  return entries.reduce((text, entry) => {
     const isThere = `\n${getUnitTexts(text).join('\n')}\n`.includes(`\n${entry.join('\n')}\n`);
     return isThere ? text : appendLines(text, entry);
   }, start);

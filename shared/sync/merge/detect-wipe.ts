@@ -10,6 +10,8 @@ const MIN_LOST_FRACTION = 0.4;
 const MIN_LOST_CHARACTERS = 200;
 const NEARLY_ALL = 0.8;
 const MIN_LOST_LINES = 3;
+/** A file that keeps this much of its size was rewritten, and its changes are reviewed like any others. */
+const MIN_REWRITE_SIZE = 0.85;
 
 export interface Wipe {
   /** Characters, without blank lines and endings. */
@@ -19,8 +21,8 @@ export interface Wipe {
   readonly lost: number;
 }
 
-/** Whether much of a file's text is gone. Find renames first, since they are not wipes. */
-export function detectWipe(before: FileText, after: FileText): Wipe | undefined {
+/** Whether much of a file's text is gone, whatever has taken its place. */
+export function detectLoss(before: FileText, after: FileText): Wipe | undefined {
   // A template is meant to be replaced.
   if (FILE_TEMPLATES.some(({ text }) => text === before)) return undefined;
   const [old, next] = [parseDoc(before ?? ''), parseDoc(after ?? '')];
@@ -37,4 +39,10 @@ export function detectWipe(before: FileText, after: FileText): Wipe | undefined 
     reworded.has(index) ? assertDefined(next.units[assertDefined(reworded.get(index))]).text.length : 0;
   const lost = gone.reduce((sum, unit) => sum + Math.max(0, unit.text.length - getRemainingLength(unit)), 0);
   return isLargeLoss(lost) ? { before: size, after: measureUnits(next.units), lost } : undefined;
+}
+
+/** Whether a file lost much of its text and became smaller. Find renames and moves first, since they are not wipes. */
+export function detectWipe(before: FileText, after: FileText): Wipe | undefined {
+  const loss = detectLoss(before, after);
+  return loss && loss.after < loss.before * MIN_REWRITE_SIZE ? loss : undefined;
 }

@@ -8,7 +8,7 @@ import { compareDocs } from '../../base/text/compare.ts';
 import { MAX_PHRASE_LENGTH } from '../../base/text/match.ts';
 import { getUnitTexts, needsOwner, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import { isHeadingOrTable } from './additions.ts';
-import { detectWipe } from './detect-wipe.ts';
+import { detectLoss } from './detect-wipe.ts';
 import { createHeldChange, type HeldChange } from './held-changes.ts';
 import { getMergedFiles, type FileMerge } from './merge-files.ts';
 import { dropRejected, rebase } from './rebase.ts';
@@ -30,8 +30,9 @@ function findMissingUnits(before: ParsedDoc, after: ParsedDoc): TextUnit[] {
   return before.units.filter(({ index }) => to[index] === -1 && !reworded.has(index));
 }
 
+/** The file's new size does not matter here: no other change would show that undecided lines are gone. */
 const countsAsWipe = (before: string, after: string | undefined, gone: readonly TextUnit[]): boolean =>
-  gone.length >= MANY_LINES || (gone.length > 0 && detectWipe(before, after) !== undefined);
+  gone.length >= MANY_LINES || (gone.length > 0 && detectLoss(before, after) !== undefined);
 
 /** Adds a held change for each file in `changedPaths` that was just wiped. */
 export function holdNewWipes(

@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
+import { memoize } from '../../base/memoize.ts';
 import { getFileKind } from '../../base/paths/file-kinds.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
 import {
@@ -103,22 +104,32 @@ export class ChangeGroups {
       : undefined;
   }
 
-  #getSection(row: MergeRow): readonly TextUnit[] {
+  /** Cached, because each of a large section's changes asks for it. */
+  readonly #getSection = memoize((row: MergeRow): readonly TextUnit[] => {
     const unit = getChangedUnit(row);
     return unit.level ? getOwnedUnits(row.approved ? this.merge.base : this.merge.work, unit) : [];
-  }
+  });
 
   #hasChangesUnder(row: MergeRow): boolean {
     return row.change !== 'move' && !row.held && this.#getSection(row).some((unit) => this.#changed.has(unit));
   }
 
+  /** The added or removed headings above these rows that are not changes by themselves. */
+  getHeadingsAbove(rows: readonly MergeRow[]): MergeRow[] {
+    if (this.#dependentHeadings.size === 0) return [];
+    const headings = new Set(rows.flatMap((row) => getParentHeadings(getChangedUnit(row))));
+    return [...headings].flatMap((heading) => {
+      const row = this.#changed.get(heading);
+      return row && this.#dependentHeadings.has(row) ? row : [];
+    });
+  }
+
   /** Adds headings: a new one comes with the first line under it, and a removed one goes with the last. */
   withHeadings(rows: readonly MergeRow[]): Set<MergeRow> {
     const chosen = new Set(rows);
-    const headings = new Set(rows.flatMap((row) => getParentHeadings(getChangedUnit(row))));
-    for (const heading of [...headings].toSorted((a, b) => b.level - a.level)) {
-      const row = this.#changed.get(heading);
-      if (!row || !this.#dependentHeadings.has(row)) continue;
+    for (const row of this.getHeadingsAbove(rows).toSorted(
+      (a, b) => getChangedUnit(b).level - getChangedUnit(a).level,
+    )) {
       const isTaken = (unit: TextUnit): boolean =>
         !this.#changed.has(unit) || chosen.has(assertDefined(this.#changed.get(unit)));
       if (!row.approved || this.#getSection(row).every(isTaken)) chosen.add(row);

@@ -87,9 +87,11 @@ export const HELD_REASON_LABELS: Record<HeldReason, string> = {
 const MAX_SUMMARY_LENGTH = 200;
 
 /** Describes a change in one line. */
-export function summarizeChange({ kind, added, removed, renamedFrom, movedTo }: Change): string {
+export function summarizeChange({ kind, added, removed, renamedFrom, movedTo, heading }: Change): string {
   const getFirstLine = (lines: readonly string[]): string =>
-    (lines.find((line) => !isComment(line)) ?? lines[0] ?? '').replace(LIST_MARKER, '').slice(0, MAX_SUMMARY_LENGTH);
+    (lines.find((line) => !isComment(line) && line !== heading) ?? lines[0] ?? '')
+      .replace(LIST_MARKER, '')
+      .slice(0, MAX_SUMMARY_LENGTH);
   if (movedTo !== undefined) return `Moved to ${movedTo}: ${getFirstLine(removed)}`;
   if (kind === 'rename') return `Renamed from ${renamedFrom}`;
   if (kind === 'delete') return `Deleted, with its ${pluralize(removed.length, 'line')}`;

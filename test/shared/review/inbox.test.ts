@@ -35,7 +35,7 @@ test.each([
       ['<!-- promotion:2 -->', '- Two.'],
     ],
   ],
-  ['each line of a new section, and none for its heading', '\n## New\n\n- One.\n- Two.\n', [['- One.'], ['- Two.']]],
+  ['each line of a new section, the first with its heading', '\n## New\n\n- One.\n- Two.\n', [['## New', '- One.'], ['- Two.']]],
   ['nothing for blank lines', '\n\n \n', []],
 ])('one change for %s', (_, appended, expected) => {
   expect(reported(BASE + appended).changes.map((change) => change.added)).toEqual(expected);
@@ -57,8 +57,8 @@ test('a rewording is one change, shown under its heading with its words marked',
   expect(
     lines.flatMap(({ mark, spans }) => spans.filter((span) => span.marked).map((span) => [mark, span.text])),
   ).toEqual([
-    ['removed', '02'],
-    ['added', '03'],
+    ['removed', '02:00'],
+    ['added', '03:00'],
   ]);
   expect(lines).toContainEqual({ mark: 'same', line: 3, spans: [{ text: '## Facts', marked: false }] });
 });
@@ -76,7 +76,8 @@ test('a move is one change, and an unrelated line in a removed one’s place is 
 
 test('a new heading is added with the first accepted line and removed with the last rejected one; ids stay stable', () => {
   const { model, changes } = reported(`${BASE}\n## New\n\n- One.\n- Two.\n\n## Scraps\n\n- Three.\n`);
-  const [one, two, three] = changes;
+  const [first, two, three] = changes;
+  const one = { ...first, added: ['- One.'] };
   model.decide('accept', [two]);
   expect([model.fleet[SOURCE], model.inbox()]).toEqual([`${BASE}\n## New\n\n- Two.\n`, [one, three]]);
   model.decide('reject', [three]);
