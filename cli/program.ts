@@ -13,6 +13,7 @@ const GROUPS: Record<string, Record<string, LoadCommands>> = {
     status: async () => (await import('./commands/daily/status.ts')).addStatusCommand,
     'pull deploy': async () => (await import('./commands/daily/sync.ts')).addSyncCommands,
     'review accept reject share': async () => (await import('./commands/daily/review.ts')).addReviewCommands,
+    rule: async () => (await import('./commands/daily/rules.ts')).addRuleCommands,
     undo: async () => (await import('./commands/daily/undo.ts')).addUndoCommand,
   },
   'See what reaches the prompt:': {

@@ -18,6 +18,7 @@ import { getPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatAlertWithAgent, formatVersionChanges } from '../../common/format.ts';
 import { formatFileDiff, formatTable, indent, type Lines } from '../../common/output.ts';
+import { formatRuleResults } from './format-rules.ts';
 
 /** The output of `pull` already covers these, so they are not repeated as warnings. */
 const ALERTS_IN_PULL_OUTPUT: readonly AlertKind[] = [
@@ -109,6 +110,7 @@ export function addSyncCommands(program: CliCommand): void {
           : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision, in ${pluralize(waitingFiles, 'file')}. Run \`steward review\`.`,
         result.logged > 0 &&
           `${pluralize(result.logged, 'change to a note was', 'changes to notes were')} recorded. \`steward notes\` lists them.`,
+        formatRuleResults(result.taken),
       ];
       const warnings = summarizeAlerts(alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)));
       return { json: { ...result, waiting, alerts }, lines, warnings, problems: result.problems };

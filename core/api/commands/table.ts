@@ -29,6 +29,7 @@ const FEATURES = {
     ...(await import('./review.ts')).reviewCommands,
     ...(await import('./notes.ts')).noteCommands,
   }),
+  rules: async () => (await import('./rules.ts')).ruleCommands,
   secrets: async () => (await import('./secrets.ts')).secretCommands,
   service: async () => (await import('./service.ts')).serviceCommands,
   status: async () => (await import('./status.ts')).statusCommands,

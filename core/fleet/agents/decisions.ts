@@ -140,14 +140,15 @@ export function createDecisionEdit(fleet: Fleet, agent: string, newDecision: New
   };
 }
 
-/** Deletes each deployed decision. A rejection is kept, without its effects. */
+/** Deletes each deployed decision. A rejection is kept without its effects, and so is an undo that standing rules must respect. */
 function getCleanupEdits(fleet: Fleet, agent: string): Edits {
   const records = listDecisionRecords(fleet, agent);
   const undone = getUndoneNames(toNamedDecisions(records));
   return Object.fromEntries(
     records.flatMap(({ name, file, decision }) => {
       if (!decision.effects && !undone.has(name)) return [];
-      const isKept = !undone.has(name) && listPastRejections(agent, [[name, decision]]).length > 0;
+      const isRejection = !undone.has(name) && listPastRejections(agent, [[name, decision]]).length > 0;
+      const isKept = isRejection || decision.returned !== undefined;
       const changes = decision.changes.filter(({ isWipe }) => !isWipe).map((change) => ({ ...change, keys: [] }));
       return [[file, isKept ? toJson({ ...decision, changes, effects: undefined }) : null]];
     }),

@@ -8,6 +8,7 @@ import { checkAgent, describeConstraintMistakes, describeUnknownAgents, type Age
 import type { Fleet } from '../repository/fleet.ts';
 import { formatFalseAlarmHint } from '../repository/secrets.ts';
 import { listAgentFileNames } from '../review/policy.ts';
+import { describeIdleRules } from '../rules/list.ts';
 import { findUndeployedSecrets } from '../secrets/withheld.ts';
 
 interface FleetCheck extends Pick<AgentCheck, 'pins' | 'versionChanges'> {
@@ -36,6 +37,7 @@ export async function checkFleet(fleet: Fleet): Promise<FleetCheck> {
       ...agents.flatMap(({ syncState }) =>
         findUnmatchedAgentSettings(syncState.name, syncState.config, listAgentFileNames(fleet, syncState)),
       ),
+      ...agents.flatMap(({ syncState }) => describeIdleRules(fleet, syncState)),
     ],
     constraints: parseConstraints(fleet.files[CONSTRAINTS_FILE] ?? '').length,
     pins: checks.flatMap(({ pins }) => pins),

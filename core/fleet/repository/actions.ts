@@ -5,12 +5,13 @@ import type { GitStore } from '../../platform/git/store.ts';
 import { diffTrees, findTreeOid, getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import { isMadeBySteward, parseTrailers, withoutTrailers } from './trailers.ts';
 
-export type UndoableKind = 'decision' | 'edit';
+/** A `rule` commit is a standing rule's decision. */
+export type UndoableKind = 'decision' | 'edit' | 'rule';
 /**
- * A `record` commit records notes, and a `reopen` commit returns notes to the inbox. A `rule` commit applies a standing
- * rule. A `task` commit closes a task whose deliverable was verified.
+ * A `record` commit records notes, and a `reopen` commit returns notes to the inbox. A `task` commit closes a task
+ * whose deliverable was verified.
  */
-export type CommitKind = UndoableKind | 'import' | 'record' | 'reopen' | 'rule' | 'task';
+export type CommitKind = UndoableKind | 'import' | 'record' | 'reopen' | 'task';
 
 export interface UndoableAction {
   readonly id: Oid;
@@ -29,7 +30,8 @@ export function formatCommitMessage(subject: string, kind: CommitKind, detail: r
   return `${[title, lines.join('\n')].filter(Boolean).join('\n\n')}\n\nSteward-Action: ${kind}`;
 }
 
-export const isUndoable = (kind: string | undefined): kind is UndoableKind => kind === 'decision' || kind === 'edit';
+export const isUndoable = (kind: string | undefined): kind is UndoableKind =>
+  kind === 'decision' || kind === 'edit' || kind === 'rule';
 
 /** Format 1 added trailers only to undoable commits. For its other commits, the subject has to be parsed. */
 function parseFormat1Kind(message: string): 'import' | 'task' | 'record' | undefined {
@@ -44,7 +46,7 @@ export function getCommitKind({ message }: Commit): string | undefined {
 }
 
 /** A commit made with plain git has no sequence number, and is walked first. Format 1 commits are walked last. */
-const getSequence = (commit: Commit): number =>
+export const getSequence = (commit: Commit): number =>
   isMadeBySteward(commit) ? Number(parseTrailers(commit.message).Sequence ?? 0) : Infinity;
 
 /** Returns one more than the highest sequence number among the ancestors. Actions are ordered by it, not by the clock. */

@@ -2,6 +2,7 @@ import { applyPatch, structuredPatch } from 'diff';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { pickByKey, withEdits } from '../../../shared/base/paths/files.ts';
 import { CONFIG_FILE, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
+import { listUpdateKeys } from '../../../shared/review/rules/section-events.ts';
 import { findMoveDestination } from '../../../shared/sync/merge/merge-files.ts';
 import { replayEdit } from '../../../shared/sync/merge/patch.ts';
 import { getUndoEffects, NO_EFFECTS } from '../../../shared/sync/steward/decision.ts';
@@ -27,9 +28,11 @@ export interface UndoChoice {
 
 async function findActionToUndo(fleet: Fleet, { id, kind }: UndoChoice): Promise<UndoableAction> {
   const computerId = getThisComputer(fleet.context).id;
+  // A pull in the background may apply a standing rule at any moment, and that is not the action that the user means.
+  const hasKind = (action: UndoableAction): boolean => (kind ? action.kind === kind : action.kind !== 'rule');
   const isChosen = (action: UndoableAction): boolean =>
     id === undefined
-      ? !action.undone && action.kind === (kind ?? action.kind) && (action.computer ?? computerId) === computerId
+      ? !action.undone && hasKind(action) && (action.computer ?? computerId) === computerId
       : action.id.startsWith(id);
   for await (const action of walkUndoableActions(fleet.store, await fleet.commit())) {
     if (!isChosen(action)) continue;
@@ -67,10 +70,12 @@ function createUndoDecision(fleet: Fleet, { agent, name, decision }: DecisionRec
   const isDeployed = !listUndeployedDecisions(fleet, agent).some(([other]) => other === name);
   // Format 1 added the agent's text to its base even if the steward reworded it. After a deployment, that no longer applies.
   const base = isDeployed && action !== 'accept' ? [] : effects.base;
+  const returned = listUpdateKeys(decision);
   return {
     action: 'undo',
     how: 'read',
     undoes: name,
+    returned: returned.length > 0 ? returned : undefined,
     // These changes have left the workspace and return as held changes, so another computer must not accept them as live ones.
     changes: isDeployed && effects.discarded.length > 0 ? changes : [],
     effects: getUndoEffects({ ...effects, base }),

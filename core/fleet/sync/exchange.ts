@@ -16,6 +16,7 @@ import type { LoadedAgent } from '../agents/agent.ts';
 import { getFleetRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, readLocalRecord, setUnpushed, updateLocalRecord } from '../repository/records.ts';
+import type { RuleResult } from '../rules/apply.ts';
 import { closeVerifiedTasks } from '../tasks/board.ts';
 import { appendDeployments } from './deployment-branch.ts';
 import { findUntrustedSnapshot, importDeployments, importReport, recordPushedDeployment } from './import.ts';
@@ -51,6 +52,8 @@ export class Exchange {
   merged: FleetMergeResult = NOTHING_MERGED;
   /** The number of changes to notes that were recorded. */
   recordedCount = 0;
+  /** What standing rules have accepted. */
+  readonly taken: RuleResult[] = [];
   /** The sync rounds that linked folders have run, in order. */
   readonly rounds: RoundResult[] = [];
   #fleet: Fleet | undefined;
@@ -167,8 +170,9 @@ export class Exchange {
       const linked = this.#linked.get(agent);
       const tip = (linked?.tips ?? this.#tips).get(getAgentBranch(agent));
       if (!tip || (await this.#findUnseenTips(agent)).has(getAgentBranch(agent))) continue;
-      const { logged, failure } = await importReport(fleet, agent, tip, linked?.key);
+      const { logged, taken, failure } = await importReport(fleet, agent, tip, linked?.key);
       this.recordedCount += logged;
+      this.taken.push(...taken);
       this.#importProblems.set(agent, failure);
       this.#trustProblems.set(agent, await findUntrustedSnapshot(fleet, agent));
     }

@@ -1,5 +1,5 @@
 // Imports the data that was fetched for one agent into the fleet. Nothing here uses the network.
-import { StewardError } from '../../../shared/base/errors.ts';
+import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { catchProblem } from '../../platform/disk/errors.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
@@ -18,6 +18,7 @@ import {
 } from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
 import { updateNotes } from '../review/notes.ts';
+import { applyStandingRules, type RuleResult } from '../rules/apply.ts';
 import { renumberDeployments } from './renumber.ts';
 import type { AgentProblem } from './transfer.ts';
 
@@ -114,24 +115,24 @@ export async function trustMachine(fleet: Fleet, agent: string): Promise<void> {
   await importSnapshot(fleet, agent, seenTip, key);
 }
 
-/** Imports an agent's newest snapshot, and records its notes. The caller must hold the fleet's lock. */
+/** Imports an agent's newest snapshot, records its notes, and applies its standing rules. The caller must hold the fleet's lock. */
 export async function importReport(
   fleet: Fleet,
   agent: string,
   tip: Oid,
   trustedKey: PublicKey | undefined,
-): Promise<{ logged: number; failure: AgentProblem | undefined }> {
+): Promise<{ logged: number; taken: RuleResult[]; failure: AgentProblem | undefined }> {
   fleet.context.progress(`Checking ${agent}…`);
   await importSnapshot(fleet, agent, tip, trustedKey);
   let logged = 0;
   // A problem with one agent's text must not stop the whole fleet.
   const problem = await catchProblem(async () => (logged = await updateNotes(fleet, agent)));
-  return {
-    logged,
-    failure: problem && {
-      ...problem,
-      agent,
-      message: `The agent’s notes could not be recorded, so they are waiting in the inbox: ${problem.message}`,
-    },
-  };
+  const taken: RuleResult[] = [];
+  const ruleProblem = await catchProblem(() => applyStandingRules(fleet, agent, (result) => taken.push(result)));
+  const explain = (cause: Problem | undefined, effect: string): AgentProblem | undefined =>
+    cause && { ...cause, agent, message: `${effect}: ${cause.message}` };
+  const failure =
+    explain(problem, 'The agent’s notes could not be recorded, so they are waiting in the inbox') ??
+    explain(ruleProblem, 'A standing rule could not be applied, so its updates are waiting in the inbox');
+  return { logged, taken, failure };
 }

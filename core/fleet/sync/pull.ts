@@ -9,6 +9,7 @@ import { loadAgents } from '../agents/agent.ts';
 import { getLinkedRemote, getPublicRemote } from '../agents/remotes.ts';
 import { Fleet } from '../repository/fleet.ts';
 import { getLinkedFolder, hasUnpushedDeployment } from '../repository/records.ts';
+import type { RuleResult } from '../rules/apply.ts';
 import { findUndeployedSecrets } from '../secrets/withheld.ts';
 import { Exchange } from './exchange.ts';
 import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
@@ -17,6 +18,8 @@ import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 export interface PullResult extends FleetMergeResult {
   /** The number of changes to notes that were recorded. */
   readonly logged: number;
+  /** What standing rules have accepted. */
+  readonly taken: readonly RuleResult[];
   readonly problems: readonly AgentProblem[];
 }
 
@@ -52,7 +55,7 @@ async function runPull(context: Context, exchange: Exchange): Promise<void> {
 export async function pull(context: Context, root: string): Promise<PullResult> {
   const exchange = new Exchange(context, root);
   await runPull(context, exchange);
-  return { logged: exchange.recordedCount, ...exchange.merged, problems: exchange.problems };
+  return { logged: exchange.recordedCount, taken: exchange.taken, ...exchange.merged, problems: exchange.problems };
 }
 
 /** Runs `agent sync` in a linked folder. The folder reaches the remote through the fleet, so the fleet pulls for this one agent. */

@@ -4,6 +4,7 @@ import {
   Bell,
   Bot,
   Check,
+  CheckCheck,
   CircleHelp,
   FilePlus,
   FileText,
@@ -52,6 +53,7 @@ import { openKeyDialog } from '../../dialogs/KeyDialog.tsx';
 import { openLinkDialog } from '../../dialogs/LinkDialog.tsx';
 import { getNextStep } from '../../dialogs/next-steps.tsx';
 import { openRemoteDialog } from '../../dialogs/RemoteDialog.tsx';
+import { openRulesDialog } from '../../dialogs/RulesDialog.tsx';
 import { openSettingsDialog } from '../../dialogs/SettingsDialog.tsx';
 import { getActiveAlerts } from '../../state/alerts.ts';
 import { getMainBootPreview } from '../../state/boot-preview.ts';
@@ -107,6 +109,7 @@ function getFleetEntries(fleet: FleetProject): PaletteEntry[] {
     { icon: FlaskConical, label: 'Add an eval…', run: openEvalDialog },
     routeEntry(FlaskConical, 'See the evals', { screen: 'fleet', view: 'evals' }),
     { icon: Check, label: 'See what you decided', run: () => runMenuActionOnScreen('inbox', 'decided') },
+    { icon: CheckCheck, label: 'Standing rules…', alias: 'add revoke accept updates', run: openRulesDialog },
     { icon: Undo2, label: 'Undo your last decision', destructive: true, run: () => undoLastDecision(root) },
     routeEntry(Scale, 'See the agents’ decisions', { screen: 'history', view: 'decisions', path: undefined }),
   ];

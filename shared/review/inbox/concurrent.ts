@@ -191,7 +191,7 @@ export function reconcileDecisions(
 
   const [accepted, acceptedThere] = [applyAccepted(ours), applyAccepted(theirs)];
   const reconciliation = new Reconciliation({ ...fleets, accepted, acceptedThere });
-  const overruled = findOverruled(decided);
+  const overruled = findOverruled(decided, { ours, theirs });
   reconciliation.overrule('theirs', overruled.theirs);
   reconciliation.overrule('ours', overruled.ours);
   if (!isContested && overruled.ours.length === 0)

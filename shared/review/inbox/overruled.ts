@@ -67,12 +67,24 @@ function withClashing(overruled: readonly ChangeDecision[], all: readonly Change
   return [...new Set([...overruled, ...clashing])];
 }
 
+/** Both computers' standing rules accept the same update. If the steward undid that on one, the other's must not stand. */
+function findUndoneUpdates(decided: readonly ChangeDecision[], others: NamedDecisions): Set<ChangeDecision> {
+  const returned = new Set(others.flatMap(([, decision]) => decision.returned ?? []));
+  return new Set(
+    decided.filter(({ decision, change }) => decision.rule && change.keys.some((key) => returned.has(key))),
+  );
+}
+
 /** The losing decisions on each side. If the steward reworded a change on both computers, the remote's wording wins. */
 export function findOverruled(
   decided: Readonly<Record<ComputerSide, readonly ChangeDecision[]>>,
+  decisions: Readonly<Record<ComputerSide, NamedDecisions>>,
 ): Record<ComputerSide, ChangeDecision[]> {
   const byKey = groupByEach(decided.theirs, ({ change }) => change.keys);
-  const overruled = { ours: new Set<ChangeDecision>(), theirs: new Set<ChangeDecision>() };
+  const overruled = {
+    ours: findUndoneUpdates(decided.ours, decisions.theirs),
+    theirs: findUndoneUpdates(decided.theirs, decisions.ours),
+  };
   for (const own of decided.ours)
     for (const other of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
       // Text may have moved to another file in between. Logs are excluded, since they often repeat other files.
