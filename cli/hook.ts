@@ -52,19 +52,31 @@ async function runCoreCommand(name: CommandName, input: UnknownRecord, stateFold
   return asRecord(reply.result);
 }
 
+function writeReply(reply: unknown): void {
+  if (reply) writeBlocking(STDOUT, `${JSON.stringify(reply)}\n`);
+}
+
+/** Writes its own reply, because a reason counts as delivered only after that. */
 async function handleSessionStart(
   event: UnknownRecord,
   protocol: HookProtocol,
   spool: HookSpool,
   stateFolder: string,
-): Promise<UnknownRecord | undefined> {
-  const isCompaction = event.source === 'compact';
-  spool.recordLedgerEvent(new Date(), { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
-  if (!isCompaction) return undefined;
-  const [{ workspace }, { task }] = [spool.deployedRules, new HookSession(spool, event)];
-  const input = { workspace, task, isPrivate: event.isPrivate };
-  const { text } = await runCoreCommand('memory.afterCompaction', input, stateFolder);
-  return typeof text === 'string' ? protocol.restoreAfterCompaction?.(text) : undefined;
+): Promise<void> {
+  const [isCompaction, now] = [event.source === 'compact', new Date()];
+  spool.recordLedgerEvent(now, { kind: 'boot', session: isCompaction ? 'after-compaction' : 'main' });
+  if (isCompaction) {
+    const [{ workspace }, { task }] = [spool.deployedRules, new HookSession(spool, event)];
+    const input = { workspace, task, isPrivate: event.isPrivate };
+    const { text } = await runCoreCommand('memory.afterCompaction', input, stateFolder);
+    if (typeof text === 'string') writeReply(protocol.addContext?.(text));
+  } else if (spool.has('reasons.json') && protocol.addContext && protocol.isPrivateSession?.(event)) {
+    const queue = new (await import('../core/agent/hook/reason-queue.ts')).ReasonQueue(spool, now);
+    const message = queue.claim('session');
+    if (!message) return;
+    writeReply(protocol.addContext(message.text));
+    queue.confirm(message.ids, 'session');
+  }
 }
 
 async function handleHookEvent(runtime: string, options: HookOptions): Promise<unknown> {
@@ -105,8 +117,7 @@ async function handleHookEvent(runtime: string, options: HookOptions): Promise<u
 /** A verdict is always printed as JSON with exit code 0, because all runtimes handle that form in the same way. */
 export async function runHook(runtime: string, options: HookOptions): Promise<void> {
   try {
-    const reply = await handleHookEvent(runtime, options);
-    if (reply) writeBlocking(STDOUT, `${JSON.stringify(reply)}\n`);
+    writeReply(await handleHookEvent(runtime, options));
   } catch (error) {
     const { message, next } = explainError(error);
     writeBlocking(STDERR, `steward: ${message}\n${next}\n`);

@@ -5,6 +5,7 @@ export interface OpenClawTurn {
   readonly agentId?: string;
   readonly sessionKey?: string;
   readonly workspaceDir?: string;
+  readonly runId?: string;
   readonly trigger?: string;
   readonly toolCallId?: string;
   /** Who sent the message that began the turn. */

@@ -4,6 +4,7 @@ import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { OpenClawTurn } from './api.ts';
 import type { Gateway } from './gateway.ts';
 import { compactedSessions, setBounded, turns } from './plugin-state.ts';
+import { claimReasons, confirmReasons } from './reasons.ts';
 
 /** Returns undefined only if no task needs the agent. */
 async function getHeartbeatText(gateway: Gateway, workspace: string): Promise<string | undefined> {
@@ -35,7 +36,11 @@ export function registerPromptHandlers(gateway: Gateway): void {
   api.on('after_compaction', (_, { sessionKey }) => setBounded(compactedSessions, sessionKey, true));
 
   api.on('before_prompt_build', async (_, turn) => {
-    setBounded(turns, turn.sessionKey, { workspaceDir: turn.workspaceDir, startedAt: Date.now() });
+    setBounded(turns, turn.sessionKey, {
+      workspaceDir: turn.workspaceDir,
+      trigger: turn.trigger,
+      startedAt: Date.now(),
+    });
     const workspace = gateway.findWorkspace(turn);
     if (!workspace) return undefined;
     const sessionStart = {
@@ -51,12 +56,16 @@ export function registerPromptHandlers(gateway: Gateway): void {
       compactedSessions.delete(turn.sessionKey) ? gateway.tryCallHook(workspace, sessionStart) : undefined,
       turn.trigger === 'heartbeat' ? getHeartbeatText(gateway, workspace) : undefined,
     ]);
-    const prependContext = [reminder?.prependContext, tasks].filter((text) => typeof text === 'string').join('\n\n');
+    const reasons = claimReasons(gateway, workspace, turn);
+    const prependContext = [reminder?.prependContext, tasks, reasons]
+      .filter((text) => typeof text === 'string')
+      .join('\n\n');
     return { ...approvedMemory, ...(prependContext && { prependContext }) };
   });
 
-  api.on('llm_input', async ({ systemPrompt }, turn) => {
+  api.on('llm_input', async ({ systemPrompt, prompt }, turn) => {
     const [workspace, startedAt] = [gateway.findWorkspace(turn), turns.get(turn.sessionKey)?.startedAt ?? Date.now()];
+    if (workspace) confirmReasons(gateway, workspace, turn, prompt);
     if (workspace && systemPrompt) await reportTurn('llm_input', workspace, turn, { systemPrompt, startedAt });
   });
 }

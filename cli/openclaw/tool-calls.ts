@@ -6,9 +6,9 @@ import { asArray, asRecord, type UnknownRecord } from '../../shared/base/unknown
 import { isStewardTool } from '../../shared/documents/preflight/tools.ts';
 import { HOOK_PROTOCOLS } from '../../shared/runtimes/hooks.ts';
 import { isVersionAtLeast } from '../../shared/runtimes/openclaw/releases.ts';
-import { isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
+import { isPrivateConversation, isPrivateTurn } from '../../shared/runtimes/openclaw/turn.ts';
 import type { Gateway } from './gateway.ts';
-import { setBounded, unansweredSessions, warnings } from './plugin-state.ts';
+import { setBounded, turns, unansweredSessions, warnings } from './plugin-state.ts';
 
 /** The oldest release in which `requireApproval` is known to pause a tool call. A release without it would run the tool. */
 const MIN_APPROVAL_VERSION = '2026.9.6';
@@ -48,8 +48,11 @@ export function registerToolCallHandlers(gateway: Gateway): void {
     // If an approval request reaches nobody, the model is not told which constraint applied, or how to get approval.
     const canAsk =
       supportsApproval && turn.requester?.senderId !== undefined && !unansweredSessions.has(turn.sessionKey);
+    const isConversation = isPrivateConversation(
+      gateway.getTurnInfo({ ...turn, trigger: turns.get(turn.sessionKey)?.trigger }),
+    );
     const { warning, requireApproval, ...reply } = await gateway
-      .callHook(workspace, { toolName, toolKind, params, canAsk, session_id: turn.sessionKey })
+      .callHook(workspace, { toolName, toolKind, params, canAsk, isConversation, session_id: turn.sessionKey })
       .catch((error: unknown): UnknownRecord => {
         const hook = {
           protocol: assertDefined(HOOK_PROTOCOLS.get('openclaw')),

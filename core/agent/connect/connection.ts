@@ -50,7 +50,7 @@ export function checkConnection(
   host: Host,
   enrollment: Enrollment,
   profile: Profile,
-): { problem?: HookProblem | undefined; seesPrompts: boolean } {
+): { problem?: HookProblem | undefined; seesPrompts: boolean; addsContext?: boolean | undefined } {
   const connector = CONNECTORS.get(profile.runtime);
   try {
     const record = readConnection(spool);
@@ -61,7 +61,11 @@ export function checkConnection(
     const problem: HookProblem | undefined = missingFile
       ? { kind: 'broken', message: `Its hook needs ${missingFile}, which no longer exists.`, ...RECONNECT_HINT }
       : connector.findProblem(configs, target);
-    return { problem, seesPrompts: !problem && (connector.seesPrompts?.(configs, target) ?? false) };
+    return {
+      problem,
+      seesPrompts: !problem && (connector.seesPrompts?.(configs, target) ?? false),
+      addsContext: !problem && connector.addsContext?.(configs, target),
+    };
   } catch (error) {
     const { message } = explainError(error);
     return { problem: { kind: 'broken', message, next: 'Fix that on the agent’s machine.' }, seesPrompts: false };
@@ -75,11 +79,17 @@ export async function buildHookReport(
   profile: Profile,
 ): Promise<HookReport> {
   const events = await readHookReport(spool, context.now());
-  const { problem, seesPrompts } = checkConnection(spool, getEnrolledHost(context, enrollment), enrollment, profile);
+  const { problem, seesPrompts, addsContext } = checkConnection(
+    spool,
+    getEnrolledHost(context, enrollment),
+    enrollment,
+    profile,
+  );
   return {
     ...events,
     hindrance: problem ?? (events.firedAt ? undefined : HOOK_NEVER_FIRED),
     seesPrompts,
+    addsContext,
     receipts: collectReceipts(spool, context.now()),
   };
 }

@@ -6,6 +6,7 @@ import {
   EVAL_RANKS,
   findEvalResult,
   getEvalIntervalMs,
+  getEvalTimeoutMs,
   getEvalVersion,
   mergeEvalRun,
   type Eval,
@@ -17,6 +18,7 @@ import { createFirstSnapshot, type Snapshot } from '../../../shared/sync/protoco
 import type { Context } from '../../platform/context.ts';
 import { isLocked, withLock } from '../../platform/disk/lock.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
+import { withReasonsPaused } from '../hook/reason-queue.ts';
 import { readLastStatus } from '../status/record.ts';
 import { MachineState } from '../workspace/machine-state.ts';
 import { openJoinedWorkspace, type WorkspaceState } from '../workspace/workspace-state.ts';
@@ -51,7 +53,9 @@ async function runAndRecord(
   for (const definition of evals.toSorted((a, b) => EVAL_RANKS.indexOf(a.rank) - EVAL_RANKS.indexOf(b.rank))) {
     context.progress(`Running the eval “${definition.name}”…`);
     const [time, startMs] = [context.now().toISOString(), performance.now()];
-    const outcome = await attemptEval(context, workspaceState.workspace, definition);
+    const outcome = await withReasonsPaused(workspaceState.spool, context.now(), 2 * getEvalTimeoutMs(definition), () =>
+      attemptEval(context, workspaceState.workspace, definition),
+    );
     const ms = Math.round(performance.now() - startMs);
     // Mask before shortening, because half a secret is not recognised.
     const [cause, output] = outcome.cause

@@ -89,6 +89,11 @@ export async function handleToolEvent(
     const warning = [reason, loopWarning].filter(Boolean).join('\n');
     return warning ? protocol.warn(warning, call) : undefined;
   };
+  if (spool && !call.isAfter && isStewardTool(call.tool) && call.tool.endsWith('briefing')) {
+    const isPrivate = protocol.isPrivateSession?.(event);
+    const { ReasonQueue } = await import('./reason-queue.ts');
+    if (isPrivate !== undefined) new ReasonQueue(spool, now).recordBriefingCaller(asRecord(call.input).task, isPrivate);
+  }
   if (ruleSet.rules.length === 0 || isStewardTool(call.tool)) return warn();
 
   const result = await checkAction([...ruleSet.rules, SELF_APPROVAL_RULE], action, { cwd, workspace, home });

@@ -25,10 +25,14 @@ export interface DeployedRules {
   readonly rules: readonly BaseConstraint[];
 }
 
-/** `gate.json` has the constraints, `fired.json` the time of the hook's last run, and `due.json` the tasks to wake the agent for. */
+/**
+ * `gate.json` has the constraints, `fired.json` the time of the hook's last run, `due.json` the tasks to wake the agent for,
+ * and `reasons.json` the reasons for rejections that the agent has not been given yet.
+ */
 type SpoolFile =
-  `${'gate' | 'fired' | 'failure' | 'expected' | 'approved' | 'connection' | 'due' | 'woken'}.json` | 'deny-on-failure';
-type SpoolQueue = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions';
+  | `${'gate' | 'fired' | 'failure' | 'expected' | 'approved' | 'connection' | 'due' | 'woken' | 'reasons' | 'evaluating'}.json`
+  | 'deny-on-failure';
+type SpoolQueue = 'stops' | 'receipts' | 'approvals' | 'ledger' | 'sessions' | 'reasons';
 
 export class HookSpool {
   constructor(private readonly workspaceStateFolder: string) {}

@@ -18,6 +18,7 @@ import {
   withBootBlock,
 } from '../../../shared/sync/protocol/machine.ts';
 import { holdClashingFiles } from '../../../shared/sync/protocol/path-clashes.ts';
+import { markReceived } from '../../../shared/sync/protocol/reasons.ts';
 import type { MachineReport } from '../../../shared/sync/protocol/report.ts';
 import { dropResolvedSetAside } from '../../../shared/sync/protocol/set-aside.ts';
 import type { DiskState, Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
@@ -48,13 +49,14 @@ export function readSyncedFiles(
 
 /** Adds the agent's changes to the last snapshot, and then applies the due deployments. */
 export function mergeDeployments(
-  { isJoining, due, predecessor, origin }: SyncPass,
+  { context, isJoining, due, predecessor, origin }: SyncPass,
   { before, skipped }: PassReading,
   disk: DiskState,
   machine: MachineReport,
 ): Snapshot {
   const start = { ...(isJoining ? markMissingFiles(before, disk) : before), skipped, machine };
-  const merged = holdClashingFiles(applyDeployments(importAgentEdits(start, disk, origin, isJoining), due), origin);
+  const applied = applyDeployments(importAgentEdits(start, disk, origin, isJoining), due);
+  const merged = holdClashingFiles({ ...applied, reasons: markReceived(applied.reasons, context.now()) }, origin);
   return predecessor ? inheritUndecidedChanges(merged, predecessor.snapshot, predecessor.approved, origin) : merged;
 }
 

@@ -13,6 +13,7 @@ import { receiveDeployments } from './deployments.ts';
 import { detectLockEscapes } from './lock-escapes.ts';
 import { OpenFileTracker } from './open-files.ts';
 import { describeResult, mergeDeployments, planEdits, planFiles, readSyncedFiles } from './pass.ts';
+import { collectReasonResults, offerReasons } from './reasons.ts';
 import { buildMachineReport } from './report.ts';
 import { syncFiles, type LocalWork } from './sync-files.ts';
 import { writeRequestedEdits, writeWorkspaceFiles, type WriteResult } from './write-files.ts';
@@ -41,7 +42,8 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
   const machine = await buildMachineReport(pass, reading.names);
 
   // Work out what it should contain.
-  const merged = secrets.holdLostSecrets(mergeDeployments(pass, reading, disk, machine));
+  const reasons = collectReasonResults(pass, reading, disk);
+  const merged = secrets.holdLostSecrets(mergeDeployments(pass, reasons.reading, disk, machine));
   const edits = planEdits(reading, merged, tasks.restoreProgress(planFiles(pass, merged)));
   const writes = secrets.restore(edits);
   const { next, events } = await reportProgress(pass, tasks, merged, writes);
@@ -49,13 +51,14 @@ async function runPass(input: SyncPass): Promise<WriteResult> {
   // Commit what the agent wrote, before any of it is replaced.
   secrets.save(unmasked, reading, disk, next);
   const deployed = pass.due.map(({ number }) => ({ kind: 'deployment', number }) as const);
-  await pass.workspaceState.ledger.append(pass.context.now(), ...deployed, ...events);
+  await pass.workspaceState.ledger.append(pass.context.now(), ...reasons.events, ...deployed, ...events);
   const ledger = await storeLedger(pass.workspaceState.ledger, pass.workspaceState.store);
   const commit = await pass.state.commit(await secrets.maskSnapshot(next, reading.files), pass.context.now(), ledger);
   pass.workspaceState.clearJournal(reading.temporaryFiles);
 
   // Write the files.
   writeRequestedEdits(pass.workspaceState, next, secrets.restore);
+  offerReasons(pass, next);
   const result = writeWorkspaceFiles(pass, unmasked, writes, commit, openFiles);
 
   // Commit what is now on disk.

@@ -6,6 +6,7 @@ import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatEditRequest } from '../../../shared/sync/boot-block/edit-request.ts';
 import { getRequestFilePath } from '../../../shared/sync/protocol/guard.ts';
 import { findPathClashes } from '../../../shared/sync/protocol/path-clashes.ts';
+import { REASON_FILE_PREFIX } from '../../../shared/sync/protocol/reasons.ts';
 import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import type { Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { commitStagedFile, stageFile, writeAtomically } from '../../platform/disk/atomic.ts';
@@ -128,6 +129,8 @@ export function writeRequestedEdits(
     writeAtomically(request, encodeText(unmask(formatEditRequest(file, found[file] ?? '', files[file]))));
     return request;
   });
-  const existing = listNames(requestsFolder).map((name) => path.join(requestsFolder, name));
+  const existing = listNames(requestsFolder)
+    .filter((name) => !name.startsWith(REASON_FILE_PREFIX))
+    .map((name) => path.join(requestsFolder, name));
   for (const request of existing) if (!requestFiles.includes(request)) fs.rmSync(request);
 }

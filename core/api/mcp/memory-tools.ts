@@ -1,7 +1,12 @@
 // The tools with which an agent looks things up.
 import { z } from 'zod';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
-import { buildBriefing, MAX_BRIEFING_BUDGET, MIN_BRIEFING_BUDGET } from '../../../shared/review/memory/briefing.ts';
+import {
+  buildBriefing,
+  getRoomForReasons,
+  MAX_BRIEFING_BUDGET,
+  MIN_BRIEFING_BUDGET,
+} from '../../../shared/review/memory/briefing.ts';
 import {
   formatMemoryResult,
   toCitation,
@@ -10,6 +15,7 @@ import {
 } from '../../../shared/review/memory/search-result.ts';
 import { buildWorkLog, findFailingSources } from '../../../shared/review/memory/work-log.ts';
 import { getEntryId } from '../../../shared/review/search/entry.ts';
+import { ReasonQueue } from '../../agent/hook/reason-queue.ts';
 import { maskSecrets } from '../../platform/secrets/scan.ts';
 import { defineTool, session, textArgument, type McpConversation } from './tool.ts';
 
@@ -68,18 +74,33 @@ const briefingTool = defineTool(
       .min(MIN_BRIEFING_BUDGET)
       .max(MAX_BRIEFING_BUDGET)
       .describe('The maximum length of the answer in characters, such as 4000'),
-    session,
+    session: session
+      .unwrap()
+      .optional()
+      .describe('"private" in your main session with your owner. "group" if anyone else can read the answer'),
   },
-  async (conversation, { task, budget, session: kind }) => {
+  async (conversation, { task, budget, session: statedKind }) => {
+    const kind = statedKind ?? 'private';
     const { memory, context } = conversation;
     const { constraints } = await memory.loadSyncedState();
     // This adds the failures that the hook has recorded since the last ledger entry.
     await memory.workspaceState.ledger.appendWhenPossible(context.now());
     const work = kind === 'private' ? memory.work : buildWorkLog([]);
     const search = await memory.createSearcher(kind === 'private');
-    const { text, entries } = buildBriefing(task, budget, { constraints, work, now: context.now(), search });
+    const queue = new ReasonQueue(memory.workspaceState.spool, context.now());
+    // A reason is given only once, so the session must be known to be private, not only assumed to be.
+    const isKnownPrivate = kind === 'private' && (queue.isBriefingCallerPrivate(task) ?? statedKind === 'private');
+    const reasons = isKnownPrivate ? queue.claim('briefing', getRoomForReasons(constraints, task, budget)) : undefined;
+    const opening = reasons ? `${reasons.text}\n\n` : '';
+    const { text, entries } = buildBriefing(task, budget - opening.length, {
+      constraints,
+      work,
+      now: context.now(),
+      search,
+    });
     await recordRetrieval(conversation, 'briefing', task, entries);
-    return text;
+    queue.confirm(reasons?.ids ?? [], 'briefing');
+    return opening + text;
   },
   true,
 );

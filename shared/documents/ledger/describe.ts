@@ -2,6 +2,7 @@ import { SESSION_LABELS } from '../../base/sessions.ts';
 import { pluralize } from '../../base/text/format.ts';
 import { STOP_OUTCOME_LABELS } from '../preflight/hook-report.ts';
 import type { LedgerEvent } from './event.ts';
+import { REASON_OUTCOME_LABELS } from './reason-outcome.ts';
 
 export function describeLedgerEvent(event: LedgerEvent): [label: string, text: string] {
   switch (event.kind) {
@@ -35,6 +36,11 @@ export function describeLedgerEvent(event: LedgerEvent): [label: string, text: s
       return [event.passed ? 'Eval passed' : 'Eval failed', event.name + (event.cause ? `: ${event.cause}` : '')];
     case 'loop':
       return ['Loop', `${event.times} times in a row: ${event.action}`];
+    case 'reason':
+      return [
+        'Your reason',
+        `${REASON_OUTCOME_LABELS[event.outcome]}: ${event.reason ?? 'that you undid a rejection'}`,
+      ];
     case 'mended':
       return ['Ledger repaired', event.cause];
   }

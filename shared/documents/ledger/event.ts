@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { SESSION_KINDS } from '../../base/sessions.ts';
 import { SEVERITIES } from '../constraints/constraint.ts';
 import { TASK_STATES } from '../tasks/task.ts';
+import { REASON_OUTCOMES } from './reason-outcome.ts';
 
 /** One version of a memory entry, as the agent received it. The id changes when the text does. */
 const citedEntrySchema = z.object({
@@ -75,6 +76,13 @@ export const ledgerEventSchema = z.discriminatedUnion('kind', [
   /** Recorded only if the outcome differs from that of the previous run. */
   z.object({ kind: z.literal('eval'), name: z.string(), passed: z.boolean(), cause: z.string().optional() }),
   z.object({ kind: z.literal('loop'), action: z.string(), times: z.number() }),
+  /** What became of the reason for a rejection. Without `reason`, it is the message that a rejection was undone. */
+  z.object({
+    kind: z.literal('reason'),
+    decision: z.string(),
+    outcome: z.enum(REASON_OUTCOMES),
+    reason: z.string().optional(),
+  }),
   /** The ledger itself was repaired. */
   z.object({ kind: z.literal('mended'), cause: z.string() }),
 ]);

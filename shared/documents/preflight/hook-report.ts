@@ -42,6 +42,8 @@ export const hookReportSchema = z.object({
   firedAt: z.iso.datetime().optional(),
   /** Whether OpenClaw lets the plugin see prompts and add to them. */
   seesPrompts: z.boolean(),
+  /** Whether the hook can give the model a text in a private session. */
+  addsContext: z.boolean().optional(),
   /** The last failure of the check itself, if there was one in the past day. */
   failure: z.object({ time: z.iso.datetime(), cause: z.string(), denied: z.boolean() }).optional(),
   /** The actions that matched a constraint, newest first. */

@@ -5,6 +5,7 @@ import { evaluateAction } from '../../documents/preflight/evaluate.ts';
 import { EXAMPLE_LOCATION } from '../../documents/preflight/examples.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS, formatConstraintLine } from '../../sync/boot-block/block.ts';
+import { MAX_MESSAGE_LENGTH } from '../../sync/boot-block/reason-message.ts';
 import { DECISIONS_PSEUDO_PATH, type SearchEntry } from '../search/entry.ts';
 import type { SearchHit } from '../search/search-index.ts';
 import { getSearchTerms, getSynonyms } from '../search/terms.ts';
@@ -171,6 +172,13 @@ function fitToBudget(all: readonly BriefingItem[], budget: number): Briefing {
 
 export const buildBriefing = (task: string, budget: number, sources: BriefingSources): Briefing =>
   fitToBudget(collectItems(task, sources), budget);
+
+/** The steward's reasons get at most half of a briefing, and never the room that its constraints need. */
+export function getRoomForReasons(constraints: readonly BaseConstraint[], task: string, budget: number): number {
+  const items = toConstraintItems(findRelevantConstraints(constraints, task));
+  const reserved = renderBriefing(items, items).text.length + MIN_BRIEFING_BUDGET;
+  return Math.min(MAX_MESSAGE_LENGTH, budget / 2, budget - reserved);
+}
 
 /** Runtimes truncate a hook's output, or move it to a file, from about 10,000 characters. */
 const COMPACTION_BUDGET = 8_000;

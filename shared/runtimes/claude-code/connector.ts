@@ -51,5 +51,7 @@ export const connector: Connector = {
       : undefined;
   },
 
+  addsContext: (configs, target) => getHookGroups(configs, target, 'SessionStart').isIntact(),
+
   restartHint: 'Start a new session of Claude Code.',
 };

@@ -93,5 +93,12 @@ export const connector: Connector = {
       : { kind: 'untrusted', message: 'Codex skips the hook, because it does not trust it.', ...RECONNECT_HINT };
   },
 
+  addsContext(configs, target) {
+    const trustPath = getTrustPath(configs, target, 'SessionStart');
+    const { trusted_hash: hash, enabled } = asRecord(readSetting(configs, getConfigFile(target), ...trustPath));
+    const isTrusted = enabled !== false && hash === hashHook(target, 'SessionStart');
+    return isTrusted && getHookGroups(configs, target, 'SessionStart').isIntact();
+  },
+
   restartHint: 'Start a new session of Codex.',
 };

@@ -68,6 +68,14 @@ const getServerPath = ({ agent }: ConnectTarget): JsonPath => [
 /** The oldest release that was seen to prefix tool names with the server's name. The plugin needs that prefix. */
 export const MIN_MCP_VERSION = '2026.4.15';
 
+function hasPromptAccess(_: unknown, target: ConnectTarget): boolean {
+  const config = readFullConfig(target);
+  return (
+    (!needsAccess(target) || getNested(config, ACCESS_PATH) === true) &&
+    getNested(config, [...ENTRY_PATH, 'hooks', 'allowPromptInjection']) !== false
+  );
+}
+
 export const connector: Connector = {
   connect(configs, target) {
     const file = getOpenClawConfigFile(target.host);
@@ -126,13 +134,8 @@ export const connector: Connector = {
       : undefined;
   },
 
-  seesPrompts(_, target) {
-    const config = readFullConfig(target);
-    return (
-      (!needsAccess(target) || getNested(config, ACCESS_PATH) === true) &&
-      getNested(config, [...ENTRY_PATH, 'hooks', 'allowPromptInjection']) !== false
-    );
-  },
+  seesPrompts: hasPromptAccess,
+  addsContext: hasPromptAccess,
 
   restartHint: 'Restart OpenClaw’s gateway.',
 };

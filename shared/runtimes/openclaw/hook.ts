@@ -24,5 +24,6 @@ export const protocol: HookProtocol = {
         }
       : undefined,
   warn: (warning) => ({ warning }),
-  restoreAfterCompaction: (prependContext) => ({ prependContext }),
+  isPrivateSession: ({ isConversation }) => isConversation === true,
+  addContext: (prependContext) => ({ prependContext }),
 };

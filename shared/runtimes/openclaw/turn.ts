@@ -35,3 +35,7 @@ export function getTurnSession({
 /** Whether the session may get private memory. A subagent may reply to a group, and an unknown session may be a group. */
 export const isPrivateTurn = (turn: OpenClawTurnInfo): boolean =>
   ![undefined, 'group', 'channel', 'subagent'].includes(getTurnSession(turn));
+
+/** Whether one person is talking to the agent in private. A scheduled turn may report to a channel, and nobody continues it. */
+export const isPrivateConversation = (turn: OpenClawTurnInfo): boolean =>
+  (turn.trigger ?? 'user') === 'user' && isPrivateTurn(turn) && getTurnSession(turn) !== 'cron';

@@ -66,4 +66,5 @@ export const toJoinDeployment = (deployment: Deployment): Deployment => ({
   base: deployment.imported,
   verdicts: [],
   reopened: [],
+  reasons: undefined,
 });

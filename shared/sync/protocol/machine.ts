@@ -3,6 +3,7 @@ import { diffFiles, listAllPaths, pickByKey, withEdits, type Files } from '../..
 import { hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
+import { formatReasonLine } from '../boot-block/reason-message.ts';
 import { getPolicy } from '../fleet/policies.ts';
 import { addHeldChanges, createHeldChange, holdEdit } from '../merge/held-changes.ts';
 import { holdNewWipes } from '../merge/held-wipes.ts';
@@ -11,7 +12,8 @@ import { rebase } from '../merge/rebase.ts';
 import { renderAccepted } from '../merge/render-rows.ts';
 import { applyDeployment, type SyncedWorkspace } from './apply.ts';
 import { getDeploymentSettings, type Deployment } from './deployment.ts';
-import { findRequestedEdits, formatRequestLine, getGuardedFiles } from './guard.ts';
+import { findRequestedEdits, formatRequestLine, getGuardedFiles, getRequestFilePath } from './guard.ts';
+import { applyReasonUpdate, planReasonFile } from './reasons.ts';
 import { replayMissedSnapshots, type RestoredSnapshot } from './restored.ts';
 import { getDiskState, getWithheldFiles, type DiskState, type Snapshot } from './snapshot.ts';
 
@@ -71,6 +73,7 @@ export function applyDeployments(snapshot: Snapshot, deployments: readonly Deplo
     ...snapshot,
     ...workspace,
     rules: getDeploymentSettings(last),
+    reasons: deployments.map(({ reasons }) => reasons).reduce(applyReasonUpdate, snapshot.reasons),
     found: diffFiles(workspace.files, getDiskState(snapshot).files),
   };
   const isRequested = (path: string): boolean =>
@@ -85,6 +88,8 @@ export function planDisk(snapshot: Snapshot): DiskState {
     path in snapshot.skipped || (guarded.includes(path) && snapshot.found[path] !== null);
   const { machine } = snapshot;
   const requests = machine ? snapshot.owed.map((path) => formatRequestLine(machine.requests, path)) : [];
+  const reasonFile = planReasonFile(snapshot);
+  if (machine && reasonFile) requests.push(formatReasonLine(getRequestFilePath(machine.requests, reasonFile.name)));
   return {
     files: withEdits(snapshot.files, pickByKey(snapshot.found, isLeftAlone)),
     block: [snapshot.rules.block, requests.join('\n')].filter(Boolean).join('\n\n'),

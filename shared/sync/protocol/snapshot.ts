@@ -7,6 +7,7 @@ import { SKIP_REASONS } from '../../runtimes/common/boot/boot.ts';
 import { DEFAULT_RUNTIME, withRuntimeVersion, type RuntimeSpec } from '../../runtimes/runtimes.ts';
 import { addHeldChanges, heldChangeSchema, type HeldChange } from '../merge/held-changes.ts';
 import { deploymentSettingsSchema } from './deployment.ts';
+import { storedReasonSchema } from './reasons.ts';
 import { machineReportSchema } from './report.ts';
 import { setAsideSchema } from './set-aside.ts';
 
@@ -32,6 +33,8 @@ export const snapshotSchema = z.object({
   secrets: z.array(reportedSecretSchema),
   /** What sync moved out of the workspace because it blocked a file. */
   setAside: z.array(setAsideSchema).optional(),
+  /** The reasons for rejections: those that wait for the agent, and the last few that do not. */
+  reasons: z.array(storedReasonSchema).optional(),
   machine: machineReportSchema.optional(),
   /** The agent's progress on each of its open tasks. The snapshot's files do not contain it. */
   progress: z.array(taskProgressSchema).optional(),

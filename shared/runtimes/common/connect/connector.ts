@@ -25,6 +25,8 @@ export interface Connector {
   /** Why the runtime would not run the hook with its current configs. */
   findProblem(configs: ConfigEditor, target: ConnectTarget): HookProblem | undefined;
   seesPrompts?(configs: ConfigEditor, target: ConnectTarget): boolean; // whether the runtime shows its prompts to the hook
+  /** Whether the hook can give the model a text in a private session. */
+  addsContext?(configs: ConfigEditor, target: ConnectTarget): boolean;
   /** Tells the user how to make the runtime read its new config. */
   readonly restartHint: string;
 }

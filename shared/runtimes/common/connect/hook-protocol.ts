@@ -26,8 +26,10 @@ export interface HookProtocol {
   ask(question: ApprovalQuestion, event: UnknownRecord): UnknownRecord | undefined;
   /** Undefined if the runtime cannot pass a message to the model without stopping the tool. */
   warn(reason: string, call: HookCall): UnknownRecord | undefined;
-  /** The reply that gives the model a text after a compaction. Absent if the runtime does not report compactions. */
-  restoreAfterCompaction?(text: string): UnknownRecord;
+  /** The reply that gives the model a text when a session starts, or after a compaction. Absent if the runtime reports neither. */
+  addContext?(text: string): UnknownRecord;
+  /** Whether only the agent's owner reads this event's session. Absent if the runtime does not say. */
+  isPrivateSession?(event: UnknownRecord): boolean;
 }
 
 export const createCallParser =
@@ -53,7 +55,9 @@ export const preToolUseProtocol: HookProtocol = {
   ask: ({ reason }) => createPreToolUseReply({ permissionDecision: 'ask', permissionDecisionReason: reason }),
   // The reply has no decision, so the user's own permissions still apply.
   warn: (reason, { isAfter }) => (isAfter ? undefined : createPreToolUseReply({ additionalContext: reason })),
-  restoreAfterCompaction: (text) => ({
+  // Only a subagent's events have an `agent_id`.
+  isPrivateSession: (event) => !event.agent_id,
+  addContext: (text) => ({
     hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: text },
   }),
 };
