@@ -17,6 +17,7 @@ import { getAgentRecord, type AgentRecord } from '../repository/records.ts';
 import { getFleetPublicKey } from '../repository/signing.ts';
 import { listUndeployedDecisions } from './decisions.ts';
 import { withFormat1Authorship } from './format-1.ts';
+import { withReasons } from './reasons.ts';
 import { findRejoinReason } from './rejoin.ts';
 
 export interface LoadedAgent {
@@ -83,7 +84,16 @@ export async function loadAgent(fleet: Fleet, name: string): Promise<LoadedAgent
     adopting: record.adopting ?? false,
     staleReason: await findRejoinReason(fleet, name, reported?.snapshot, deployTip),
   };
-  return { syncState, record, imported, reported, deployTip, sent, last, pending };
+  return {
+    syncState: await withReasons(fleet, syncState, pending),
+    record,
+    imported,
+    reported,
+    deployTip,
+    sent,
+    last,
+    pending,
+  };
 }
 
 export async function loadAgents(fleet: Fleet): Promise<LoadedAgent[]> {

@@ -1,4 +1,3 @@
-import { buildReasonUpdate } from '../../../shared/review/memory/rejection-reasons.ts';
 import { applyReasonUpdate, planReasonFile } from '../../../shared/sync/protocol/reasons.ts';
 import type { NamedDecisions } from '../../../shared/sync/steward/decision.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
@@ -12,7 +11,10 @@ export async function withReasons(
   pending: NamedDecisions,
 ): Promise<AgentSyncState> {
   const { machine, reasons, rules } = syncState.expected;
-  const update = buildReasonUpdate(pending, reasons);
+  // Nearly every command loads the agents, and few of them need the screening patterns or the boot profiles.
+  const update = pending.some(([, { reason, undoes }]) => reason ?? undoes)
+    ? (await import('../../../shared/review/memory/rejection-reasons.ts')).buildReasonUpdate(pending, reasons)
+    : undefined;
   const next = { ...syncState, reasons: update, noRoomForReasons: rules.noRoomForReasons };
   // With no line to place, the setting stays as it is. A change would count as something to deploy.
   if (!planReasonFile({ machine, reasons: applyReasonUpdate(reasons, update), rules: {} })) return next;

@@ -27,6 +27,7 @@ import { getWithheldFiles, type DiskState, type Snapshot } from '../../sync/prot
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { REJOIN_REASON_LABELS } from '../../sync/steward/rejoin.ts';
 import type { AgentBootInput, BootInput } from './input.ts';
+import { describeWaitingReasons, getAddedReasons, REASON_SESSIONS } from './reasons.ts';
 
 /** A workspace as it will be on disk after the next deployment. The preview is the boot of a forecast. */
 export interface Forecast {
@@ -44,6 +45,8 @@ export interface Forecast {
   readonly readOnly: readonly string[];
   /** Files with a requested edit that the agent has not made yet. */
   readonly requested: readonly string[];
+  /** The reasons for rejections that the hook or plugin adds to the next private session. */
+  readonly addedReasons?: string | undefined;
   /** Why the whole forecast is uncertain, for example because the machine's last report may be outdated. No full stop. */
   readonly staleReason?: string | undefined;
   /** Files that contain a secret, and are shown as they were before it was added. */
@@ -190,6 +193,7 @@ function buildAgentForecast(bootInput: AgentBootInput, options: ForecastOptions)
   }
   for (const path of showsIntended ? [] : next.owed)
     assumptions.push(`${path} is shown as it is on disk, because the agent has not made your requested edit yet`);
+  assumptions.push(...describeWaitingReasons(next));
   return {
     profile,
     source: buildBootSource(next, disk, profile, bootInput.today, rendering.files, bootInput.unread),
@@ -200,6 +204,7 @@ function buildAgentForecast(bootInput: AgentBootInput, options: ForecastOptions)
     sources: rendering.sources,
     readOnly: Object.keys(next.machine?.readOnly ?? {}),
     requested: next.owed,
+    addedReasons: getAddedReasons(next),
     staleReason,
     withheld,
     hasBrokenConfig: reported.machine?.problem !== undefined && !options.settings,
@@ -245,8 +250,10 @@ export function bootForecast(forecast: Forecast, session: SessionKind): Boot {
     const inclusion = file.status === 'not-loaded' ? getBlockInclusion(forecast, file.name) : undefined;
     return inclusion ? { ...file, reason: BLOCK_INCLUSION_LABELS[inclusion] } : file;
   });
+  const reasons = REASON_SESSIONS.includes(session) ? forecast.addedReasons : undefined;
   return {
     ...boot,
+    prompt: reasons ? `${boot.prompt}\n${reasons}\n` : boot.prompt,
     files,
     staleReason: forecast.staleReason,
     assumptions: [...forecast.assumptions, ...boot.assumptions],

@@ -19,7 +19,7 @@ const hasConflictMarkers = (text: string): boolean => {
   return ['<<<<<<< ', '>>>>>>> '].every((marker) => lines.some((line) => line.startsWith(marker)));
 };
 
-function findBootBlockProblems(name: string, forecast: Forecast): string[] {
+export function findBootBlockProblems(name: string, forecast: Forecast): string[] {
   const { blockFile } = forecast.profile;
   const isCut = (text: string): boolean => {
     const source = { ...forecast.source, files: { ...forecast.source.files, [blockFile]: text } };

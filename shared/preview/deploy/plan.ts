@@ -10,6 +10,7 @@ import { buildFileDifference, type FileDifference } from '../../sync/steward/dif
 import type { NextDeployment } from '../../sync/steward/next-deployment.ts';
 import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/rejoin.ts';
 import { buildBootSource } from '../boot/forecast.ts';
+import { describeWaitingReasons } from '../boot/reasons.ts';
 import { describeRequestedEdits } from './delivery.ts';
 
 export interface DeploymentPreview {
@@ -66,7 +67,7 @@ export function previewDeployment(
         ? ['Its limits were changed on its machine. Deploying accepts them.']
         : []),
       ...(next.owed.length > 0 ? [describeRequestedEdits(next.owed)] : []),
-      ...rendering.block.notes.map((note) => `${note}.`),
+      ...[...describeWaitingReasons(next), ...rendering.block.notes].map((note) => `${note}.`),
     ],
   };
 }

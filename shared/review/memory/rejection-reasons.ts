@@ -2,8 +2,9 @@
 import { collapseSpaces, formatList, pluralize, truncate } from '../../base/text/format.ts';
 import { getHeadingLevel, isComment, stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { findHiddenText } from '../../documents/flags/hidden.ts';
 import { findInstruction } from '../../documents/flags/instruction.ts';
+import { findHiddenText } from '../../documents/screening/hidden.ts';
+import { screenText } from '../../documents/screening/screen.ts';
 import { MASK, MASK_PATTERN } from '../../documents/secrets/secret.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import type { ReasonUpdate, SentReason } from '../../sync/protocol/reasons.ts';
@@ -46,7 +47,8 @@ function identifyText(lines: readonly string[]): string {
     .slice(0, MAX_CHECKED_LENGTH);
   const [hidden] = findHiddenText(text);
   const visible = collapseSpaces(collapseSpaces(text.slice(0, hidden?.range.from)).replace(INVISIBLE, ''));
-  const isPlain = !hidden && !findInstruction(text) && !ACTIONABLE.test(visible.slice(0, 2 * MAX_QUOTE_LENGTH));
+  const isFlagged = hidden !== undefined || findInstruction(text) !== undefined || screenText(text).length > 0;
+  const isPlain = !isFlagged && !ACTIONABLE.test(visible.slice(0, 2 * MAX_QUOTE_LENGTH));
   if (isPlain) return visible ? `: “${truncate(visible.replace(/[“”]/g, '"'), MAX_QUOTE_LENGTH)}”` : '';
   const keywords = pickKeywords(visible.replaceAll(MASK, ' ').slice(0, 300));
   const details = [

@@ -6,6 +6,7 @@ import { runtimeSpecSchema } from '../../runtimes/runtimes.ts';
 import { findChosenPolicy, policySchema } from '../fleet/policies.ts';
 import { storedRejectedEditSchema } from '../merge/format-1.ts';
 import { heldChangeSchema } from '../merge/held-changes.ts';
+import { reasonUpdateSchema } from './reasons.ts';
 
 /** All fields of a deployment except its sets of files. */
 export const deploymentSchema = z.object({
@@ -35,6 +36,10 @@ export const deploymentSchema = z.object({
   written: z.array(z.string()).optional(),
   /** All entries ever rejected for this agent. `fact` is a hash, so that the text does not return to the agent. */
   rejected: z.array(z.object({ fact: z.string(), time: z.string(), reason: z.string().optional() })).optional(),
+  /** The reasons that this deployment brings to the agent, or takes back. */
+  reasons: reasonUpdateSchema.optional(),
+  /** The boot block must not point to the reasons, because that line would cut a pin or a file that fits. */
+  noRoomForReasons: z.boolean().optional(),
   evals: z.array(evalSchema).optional(),
   /** The other agents on its remote, whose status it may read, and the keys of their trusted machines. */
   peers: z.array(z.string()).optional(),
@@ -82,6 +87,7 @@ export const deploymentSettingsSchema = deploymentSchema.pick({
   approvedMemoryOnly: true,
   limitsAcceptedIn: true,
   unsearched: true,
+  noRoomForReasons: true,
   evals: true,
   peers: true,
   retired: true,

@@ -22,6 +22,9 @@ export interface AgentSyncState {
   readonly expected: Snapshot;
   readonly pendingEffects: PendingEffects;
   readonly authorship: Authorship;
+  /** The reasons of the rejections that are not deployed yet, and whether the boot block may point to reasons. */
+  readonly reasons?: Deployment['reasons'];
+  readonly noRoomForReasons?: boolean | undefined;
   /** The agent was added with no files, and the steward has not yet reviewed those in its first snapshot. */
   readonly adopting: boolean;
   /** Set if its machine's last report may be out of date, because the fleet's key or remote has changed since. */
@@ -73,6 +76,8 @@ export function buildNextDeployment(syncState: AgentSyncState, fleet: FleetFiles
     ],
     reopened: [...pendingEffects.reopened],
     reviewed: [],
+    reasons: syncState.reasons,
+    noRoomForReasons: syncState.noRoomForReasons,
     imported: {},
     decisions: [],
   };
@@ -84,7 +89,7 @@ export const changesSettings = (next: Deployment, last: Deployment | undefined):
 
 export function hasChangesToDeploy(next: Deployment, last: Deployment | undefined): boolean {
   const differs = (files: Files): boolean => Object.keys(diffFiles(last?.approved ?? {}, files)).length > 0;
-  const hasDecisions = next.verdicts.length + next.reopened.length > 0;
+  const hasDecisions = next.verdicts.length + next.reopened.length > 0 || next.reasons !== undefined;
   // A note can be reviewed whole and keep its text. Only a deployment stores that it now counts as approved.
   const wasReviewed = new Set(last?.reviewed);
   const hasNewlyReviewed = next.reviewed.some((path) => !wasReviewed.has(path));
