@@ -1,7 +1,7 @@
 import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { formatPercent } from '../../../shared/base/text/format.ts';
 import { describeLedgerEvent } from '../../../shared/documents/ledger/describe.ts';
-import { isCitationOutdated } from '../../../shared/review/memory/search-result.ts';
+import { formatCitationSource, isCitationOutdated } from '../../../shared/review/memory/search-result.ts';
 import { formatConstraintLine } from '../../../shared/sync/boot-block/block.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { flattenLines, formatLocalTime, formatTable, indent, type Lines } from '../../common/output.ts';
@@ -33,7 +33,7 @@ function formatReplay(replay: CommandResult<'ledger.replay'>): Lines {
   const eventLines = events.flatMap(({ time, event }) => [
     `${formatLocalTime(time)}  ${describeLedgerEvent(event).join(': ')}`,
     ...(event.kind === 'retrieval' ? event.entries : []).map(
-      ({ id, path, text }) => `    ${path}${CITATION_LABELS[since[id] ?? 'unknown']}: ${text}`,
+      (cited) => `    ${formatCitationSource(cited)}${CITATION_LABELS[since[cited.id] ?? 'unknown']}: ${cited.text}`,
     ),
   ]);
   return [

@@ -46,6 +46,8 @@ interface SyncedState {
   readonly profile: Profile;
   readonly syncedFolders: readonly SyncedFolder[];
   readonly approved: Files;
+  /** The files of `approved` that the steward has reviewed. The others are notes. */
+  readonly reviewed: ReadonlySet<string>;
   readonly shared: readonly string[];
   readonly peerKeys: Readonly<Record<string, string>>;
   readonly rejected: ReadonlyMap<string, RejectedFact>;
@@ -86,11 +88,12 @@ export class AgentMemory {
     const { deployments } = await readDeployments(store, deployTip, enrollment.agent, signer, snapshot.applied - 1);
     const current = deployments.find(({ number }) => number === snapshot.applied);
     const { approved = {}, shared = [], rejected = [], peerKeys = {} } = current ?? {};
+    const reviewed = new Set(current?.reviewed);
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const getFileVersion = (name: string): string => {
       const isAsApproved = snapshot.files[name] === approved[name] && !(name in snapshot.found);
       const undecidedState = isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]];
-      return shortHash(approved[name], snapshot.rules.policies, undecidedState);
+      return shortHash(approved[name], reviewed.has(name), snapshot.rules.policies, undecidedState);
     };
     return (this.#synced = {
       tip,
@@ -98,6 +101,7 @@ export class AgentMemory {
       profile,
       syncedFolders: listSyncedFolders(profile, workspaceState.workspace, enrollment.setting?.roots),
       approved,
+      reviewed,
       shared,
       peerKeys,
       rejected: new Map(rejected.map((each) => [each.fact, each])),
@@ -130,7 +134,7 @@ export class AgentMemory {
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
   #readEntries(name: string, changedOn: string | undefined, synced: SyncedState): SearchEntry[] {
-    const { snapshot, syncedFolders, approved, rejected } = synced;
+    const { snapshot, syncedFolders, approved, reviewed, rejected } = synced;
     const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickByKey(files, (each) => each === name);
     const diskText = tryOrUndefined(() => readText(...locateSyncedFile(syncedFolders, name)));
@@ -141,7 +145,8 @@ export class AgentMemory {
     const last = { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) };
     const text = importAgentEdits(last, disk, '').files[name];
     const { agent } = this.enrollment;
-    return getSearchEntries({ path: name, text, approved: approved[name], changedOn, agent, rejected });
+    const isNote = !reviewed.has(name);
+    return getSearchEntries({ path: name, text, approved: approved[name], isNote, changedOn, agent, rejected });
   }
 
   /** Reads only the files that have changed. A session that is not private can find only what a group session may see. */

@@ -11,7 +11,7 @@ import { checkWritable, readText, resolveSafePath } from '../../platform/disk/fo
 import { scanForSecrets } from '../../platform/secrets/scan.ts';
 import { defineTool, session, textArgument } from './tool.ts';
 
-/** No runtime loads or protects a file with this name. It is not in memory/, because edits there are accepted without review. */
+/** No runtime loads or protects a file with this name. It is reviewed, unlike a note. */
 const REMEMBERED_FILE = 'remembered.md';
 
 export const remember = defineTool(
@@ -36,13 +36,14 @@ export const remember = defineTool(
     ]);
 
     return memory.workspaceState.ledger.locked(async () => {
-      const { rejected, profile, syncedFolders } = await memory.loadSyncedState();
+      const { rejected, reviewed, profile, syncedFolders } = await memory.loadSyncedState();
       const name = `${profile.codingAgent ? '@home/' : ''}${REMEMBERED_FILE}`;
       const location = locateSyncedFile(syncedFolders, name);
       const [file, before = ''] = [resolveSafePath(...location), readText(...location)];
       const matches = (await memory.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
-        .filter(({ status }) => status !== 'superseded');
+        // Nobody reviews a note, so a fact that is only there is still worth saving.
+        .filter(({ status, path }) => status !== 'superseded' && (reviewed.has(path) || path === name));
       const duplicate = [
         ...matches,
         ...getSearchEntries({ path: name, text: before, approved: undefined, rejected }),

@@ -2,6 +2,7 @@ import { memoize } from '../../../shared/base/memoize.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
+import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
 import { isCitationOutdated, type CitationState } from '../../../shared/review/memory/search-result.ts';
 import {
   containsDecision,
@@ -11,6 +12,7 @@ import {
 } from '../../../shared/review/memory/work-log.ts';
 import { DECISIONS_PSEUDO_PATH, getEntryId } from '../../../shared/review/search/entry.ts';
 import { getWithheldFiles } from '../../../shared/sync/protocol/snapshot.ts';
+import { getToday } from '../../platform/context.ts';
 import type { LoadedAgent } from '../agents/agent.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { buildSearchGroups, getNextMemoryView, readAgentWork } from './indexes.ts';
@@ -24,6 +26,12 @@ export interface CheckedAgentDecision extends Omit<AgentDecision, 'restsOn'> {
   readonly isShaken: boolean;
   readonly supersededBy: string | undefined;
   readonly isShared: boolean;
+}
+
+/** Format 1 called an agent's logs approved, and a signed ledger cannot be corrected. So the label is corrected when it is read. */
+export function createNoteLabeller(fleet: Fleet, { syncState }: LoadedAgent): (cited: CitedEntry) => CitedEntry {
+  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+  return (cited) => (cited.status === 'approved' && getReach(cited.path).isNote ? { ...cited, status: 'note' } : cited);
 }
 
 export async function createCitationChecker(
@@ -56,8 +64,9 @@ export async function listAgentDecisions(fleet: Fleet, agent: LoadedAgent): Prom
   const { decisions } = await readAgentWork(fleet, agent);
   if (decisions.length === 0) return [];
   const [checkCitation, superseded] = [await createCitationChecker(fleet, agent), indexBySupersededId(decisions)];
+  const labelNote = createNoteLabeller(fleet, agent);
   return decisions.toReversed().map((decision) => {
-    const restsOn = decision.restsOn.map((cited) => ({ ...cited, since: checkCitation(cited) }));
+    const restsOn = decision.restsOn.map((cited) => ({ ...labelNote(cited), since: checkCitation(cited) }));
     const supersededBy = superseded.get(decision.id)?.id;
     return {
       ...decision,

@@ -7,6 +7,7 @@ import { listAllPaths, type Files } from '../../../shared/base/paths/files.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatLocalDay } from '../../../shared/base/text/time.ts';
+import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
 import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
 import { toMemoryResult, type MemoryResult } from '../../../shared/review/memory/search-result.ts';
 import {
@@ -23,6 +24,7 @@ import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
 import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { applyDeployments } from '../../../shared/sync/protocol/machine.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
+import { getToday } from '../../platform/context.ts';
 import { findDeployment, loadAgent, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { listFleetRejections } from '../agents/decisions.ts';
 import { readAgentEvents } from '../ledger/events.ts';
@@ -44,6 +46,8 @@ export const readAgentWork = async (fleet: Fleet, agent: LoadedAgent): Promise<W
 export interface MemoryView {
   readonly files: Files;
   readonly approved: Files;
+  /** Whether a file of `approved` is a note, whose text nobody has approved. */
+  readonly isNote: (path: string) => boolean;
   /** For each path, the file in the fleet that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
   /** The files after all sent deployments are applied, if they can differ from `files`. */
@@ -56,9 +60,11 @@ export interface MemoryView {
 /** The view after the next deployment. */
 export function getNextMemoryView(fleet: Fleet, { syncState }: LoadedAgent): MemoryView {
   const { deployment, rendering } = buildNextDeployment(syncState, fleet);
+  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
   return {
     files: applyDeployments(syncState.expected, [deployment]).files,
     approved: rendering.files,
+    isNote: (name) => getReach(name).isNote,
     sources: rendering.sources,
     deployed: syncState.expected.files,
     rejected: new Set(listRejectedFacts(listFleetRejections(fleet, syncState.name)).map(({ fact }) => fact)),
@@ -71,9 +77,11 @@ async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): Promise<
   const snapshot = agent.reported?.snapshot;
   const deployment = snapshot && (await findDeployment(fleet, agent, snapshot.applied));
   if (!deployment) return getNextMemoryView(fleet, agent);
+  const reviewed = new Set(deployment.reviewed);
   return {
     files: snapshot.files,
     approved: deployment.approved,
+    isNote: (name) => !reviewed.has(name),
     sources: buildNextDeployment(agent.syncState, fleet).rendering.sources,
     rejected: new Set(deployment.rejected?.map(({ fact }) => fact)),
     unsearched: deployment.unsearched,
@@ -90,11 +98,11 @@ export function buildSearchGroups(
   const groups = new Map<string, EntryGroup<FleetSearchEntry>>();
   for (const name of listAllPaths(files, view.approved)) {
     const [text, approved, source] = [files[name], view.approved[name], view.sources[name]];
-    const isSent = deployed[name] === text;
+    const [isSent, isNote] = [deployed[name] === text, view.isNote(name)];
     const read = (): FleetSearchEntry[] => {
       const stats = source ? fs.statSync(path.join(fleet.root, source), { throwIfNoEntry: false }) : undefined;
       const changedOn = stats && formatLocalDay(stats.mtime);
-      const entries = getSearchEntries({ path: name, text, approved, agent, rejected, changedOn });
+      const entries = getSearchEntries({ path: name, text, approved, isNote, agent, rejected, changedOn });
       const sent = isSent ? [] : getSearchEntries({ path: name, text: deployed[name], approved: undefined, agent });
       const sentTexts = new Set(sent.map((entry) => entry.text));
       return withSuperseded(entries, decisions).map((entry) => ({
@@ -107,7 +115,7 @@ export function buildSearchGroups(
     groups.set(name, {
       version: createHash('sha1')
         .update(`${text}\0${approved}\0${isSent || deployed[name]}\0`)
-        .update(`${rejected.size} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`)
+        .update(`${isNote} ${rejected.size} ${getSharedName(name) === SHARED_DECISIONS && decisions.length}`)
         .digest('hex'),
       read,
     });

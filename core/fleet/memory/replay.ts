@@ -2,7 +2,13 @@
 import { StewardError } from '../../../shared/base/errors.ts';
 import { diffFiles } from '../../../shared/base/paths/files.ts';
 import type { BaseConstraint } from '../../../shared/documents/constraints/constraint.ts';
-import { filterEventsByKind, type RecordedEvent, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
+import {
+  filterEventsByKind,
+  type CitedEntry,
+  type LedgerEvent,
+  type RecordedEvent,
+  type TimedEvent,
+} from '../../../shared/documents/ledger/event.ts';
 import { getPromptConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
 import { buildBootSource } from '../../../shared/preview/boot/forecast.ts';
 import type { CitationState } from '../../../shared/review/memory/search-result.ts';
@@ -19,7 +25,12 @@ import { findDeployment, type LoadedAgent } from '../agents/agent.ts';
 import { describeLedgerProblem, readReportedChains } from '../ledger/chains.ts';
 import { readAgentEvents } from '../ledger/events.ts';
 import type { Fleet } from '../repository/fleet.ts';
-import { createCitationChecker, listAgentDecisions, type CheckedAgentDecision } from './agent-decisions.ts';
+import {
+  createCitationChecker,
+  createNoteLabeller,
+  listAgentDecisions,
+  type CheckedAgentDecision,
+} from './agent-decisions.ts';
 
 const MAX_EVENTS = 50;
 const MAX_DECISIONS = 20;
@@ -45,6 +56,11 @@ export interface AgentReplay {
   readonly decisions: readonly CheckedAgentDecision[];
   /** Why the ledger cannot be trusted, if there is a problem. */
   readonly ledgerProblem: string | undefined;
+}
+
+function mapCitations(event: LedgerEvent, change: (cited: CitedEntry) => CitedEntry): LedgerEvent {
+  if (event.kind === 'retrieval') return { ...event, entries: event.entries.map(change) };
+  return event.kind === 'decision' ? { ...event, restsOn: event.restsOn.map(change) } : event;
 }
 
 function hasPendingWrites(snapshot: Snapshot): boolean {
@@ -108,7 +124,11 @@ export async function replayAgent(fleet: Fleet, agent: LoadedAgent, moment: Date
   const source = buildBootSource(snapshot, getDiskState(snapshot), profile, time.slice(0, 10), approved);
   const { prompt, files } = computeBoot(profile, source, 'main');
 
-  const events = pastEvents.slice(-MAX_EVENTS).toReversed();
+  const labelNote = createNoteLabeller(fleet, agent);
+  const events = pastEvents
+    .slice(-MAX_EVENTS)
+    .toReversed()
+    .map((each) => ({ ...each, event: mapCitations(each.event, labelNote) }));
   const cited = filterEventsByKind(events, 'retrieval').flatMap(({ entries }) => entries);
   const checkCitation = await createCitationChecker(fleet, agent);
   return {

@@ -18,6 +18,7 @@ type Result = CommandResult<'memory.search'>['results'][number];
 
 const STATUS_BADGES: Record<EntryStatus, [Tone, string]> = {
   approved: ['green', 'Approved'],
+  note: ['grey', 'Note'],
   unreviewed: ['amber', 'Unreviewed'],
   superseded: ['grey', 'Superseded'],
 };

@@ -28,6 +28,10 @@ export const toCitation = ({ id, path, heading, text, status }: MemoryResult): C
   status,
 });
 
+/** Where a cited entry is from, and its status unless it was approved. */
+export const formatCitationSource = ({ path, status }: CitedEntry): string =>
+  status === 'approved' ? path : `${path}, ${status === 'note' ? 'a note' : `${status} at the time`}`;
+
 /** What has happened to an entry since an agent received it. `stands` means that it is unchanged. */
 export type CitationState = 'stands' | 'changed' | 'rejected' | 'unknown';
 

@@ -11,8 +11,11 @@ import { normalizeLine } from '../../documents/flags/normalize.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 
-/** `superseded`: approved text that the agent has replaced or removed, or a decision that a later one replaced. */
-export type EntryStatus = 'approved' | 'unreviewed' | 'superseded';
+/**
+ * `note`: recorded in the fleet without review. `superseded`: text in the fleet that the agent has replaced or removed,
+ * or a decision that a later one replaced.
+ */
+export type EntryStatus = 'approved' | 'note' | 'unreviewed' | 'superseded';
 
 export interface SearchEntry {
   readonly path: string;
@@ -85,9 +88,11 @@ function parseEntries(
 
 export interface SearchableFile {
   readonly path: string;
-  /** The agent's current text, and the approved text. */
+  /** The agent's current text, and the fleet's text. */
   readonly text: string | undefined;
   readonly approved: string | undefined;
+  /** Whether the fleet's text is a note, which nobody has approved. */
+  readonly isNote?: boolean;
   /** The date for entries that have none of their own. */
   readonly changedOn?: string | undefined;
   /** Include only this agent's constraints. If unset, include all. */
@@ -97,7 +102,7 @@ export interface SearchableFile {
 }
 
 export function getSearchEntries(file: SearchableFile): SearchEntry[] {
-  const { path, text = '', approved = '', changedOn, agent, rejected } = file;
+  const { path, text = '', approved = '', isNote, changedOn, agent, rejected } = file;
   // A rejected line may come back as a part of an approved paragraph.
   const isRejected = (line: string): boolean =>
     Boolean(rejected?.size && rejected.has(hashFact(stripLineMarker(line))) && !approved.includes(line));
@@ -113,7 +118,7 @@ export function getSearchEntries(file: SearchableFile): SearchEntry[] {
   });
   return [
     ...own.flatMap((entry) => {
-      if (approvedTexts.has(entry.text)) return toEntry('approved', entry);
+      if (approvedTexts.has(entry.text)) return toEntry(isNote ? 'note' : 'approved', entry);
       return rejected?.has(hashFact(entry.text)) ? [] : toEntry('unreviewed', entry);
     }),
     ...approvedEntries.filter((entry) => !ownTexts.has(entry.text)).map((entry) => toEntry('superseded', entry)),

@@ -2,7 +2,7 @@ import type { EntryStatus, SearchEntry } from './entry.ts';
 import { Postings } from './postings.ts';
 import { getSearchTerms, getSynonyms } from './terms.ts';
 
-const STATUS_WEIGHTS: Record<EntryStatus, number> = { approved: 1, unreviewed: 0.9, superseded: 0.5 };
+const STATUS_WEIGHTS: Record<EntryStatus, number> = { approved: 1, note: 0.9, unreviewed: 0.9, superseded: 0.5 };
 /** The weight of each kind of match, relative to the exact word in an entry's text. */
 const [HEADING, PREFIX, SYNONYM, TYPO] = [0.4, 0.5, 0.6, 0.7];
 const MAX_TERMS = 40;
