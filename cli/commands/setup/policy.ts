@@ -1,9 +1,10 @@
 import { Argument } from 'commander';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
+import { describeReach } from '../../../shared/preview/boot/reach.ts';
 import { MEMORY_MODES, type MemoryMode } from '../../../shared/sync/fleet/config.ts';
 import { resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
-import { createPolicyMatcher, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
+import { createPolicyMatcher, LOCK_TIMING, POLICY_LABELS, policySchema } from '../../../shared/sync/fleet/policies.ts';
 import { MEMORY_MODE_LABELS } from '../../../shared/sync/protocol/guard.ts';
 import type { CliCommand } from '../../common/command.ts';
 import { formatTable, indent } from '../../common/output.ts';
@@ -23,8 +24,8 @@ export function addPolicyCommands(program: CliCommand): void {
         const matchingPaths = files.map((file) => file.path).filter(createPolicyMatcher(path));
         return {
           json: result,
-          warnings: matchingPaths.length === 0 && `${agent} has no approved file called ${path} yet.`,
-          lines: `From the next deployment, ${agent}’s ${resolveNameCase(matchingPaths, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning}`,
+          warnings: matchingPaths.length === 0 && `${agent} has no file called ${path} in the fleet yet.`,
+          lines: `${agent}’s ${resolveNameCase(matchingPaths, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning} ${LOCK_TIMING}`,
         };
       }
       const all = await run.call('review.policies', { root: run.root, agent });
@@ -32,10 +33,10 @@ export function addPolicyCommands(program: CliCommand): void {
       if (path !== undefined && files.length === 0)
         throw new StewardError(
           'missing',
-          `${agent} has no approved file called ${path}.`,
+          `${agent} has no file called ${path} in the fleet.`,
           `\`steward policy ${agent}\` lists them.`,
         );
-      const rows = files.map((file) => [file.policy, file.path, file.shared ? 'shared' : '']);
+      const rows = files.map((file) => [file.policy, file.path, describeReach(file)]);
       return { json: { files }, lines: formatTable(rows) };
     });
 

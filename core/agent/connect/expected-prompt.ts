@@ -9,7 +9,7 @@ import { describePendingWrites } from '../../../shared/preview/deploy/delivery.t
 import { CONNECTORS } from '../../../shared/runtimes/connectors.ts';
 import { bootSettingsSchema, getProfile, runtimeSpecSchema } from '../../../shared/runtimes/runtimes.ts';
 import { withoutBlock } from '../../../shared/sync/boot-block/block-region.ts';
-import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
+import { isLocked } from '../../../shared/sync/fleet/policies.ts';
 import { planDisk } from '../../../shared/sync/protocol/machine.ts';
 import { getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { readRecord, tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
@@ -56,7 +56,7 @@ export function writeExpectedPrompt({ workspaceState, currentDeployment }: SyncR
     block: planDisk(snapshot).block,
     locked: Object.fromEntries(
       profile.bootFiles
-        .filter((name) => getPolicy(name, snapshot.rules.policies) === 'locked')
+        .filter((name) => isLocked(name, snapshot.rules.policies))
         .map((name) => [name, hashWithoutBootBlock(unmask(snapshot.files[name] ?? ''))]),
     ),
     settings: previous?.deployment === applied ? previous.settings : (machine?.settings ?? {}),

@@ -1,7 +1,7 @@
 // Sync does not read a file that is a link, too large or unreadable. An agent could use that to escape the `locked` policy.
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { pickByKey, type Files } from '../../../shared/base/paths/files.ts';
-import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
+import { isLocked } from '../../../shared/sync/fleet/policies.ts';
 import type { SetAsideFile } from '../../../shared/sync/protocol/set-aside.ts';
 import { getDiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -21,7 +21,7 @@ export function detectLockEscapes({ syncedFolders, isJoining }: SyncPass, readin
   const symlinkedFolders: string[] = [];
   const lastFiles = getDiskState(before).files;
   for (const [name, reason] of Object.entries(before.applied > 0 ? reading.skipped : {})) {
-    if (reason === 'odd-name' || getPolicy(name, before.rules.policies) !== 'locked') continue;
+    if (reason === 'odd-name' || !isLocked(name, before.rules.policies)) continue;
     const [root, relative] = locateSyncedFile(syncedFolders, name);
     // Nothing can be moved out of a folder that cannot be entered.
     const [obstacle] = tryOrUndefined(() => [findObstacle(root, relative)]) ?? [null];
@@ -49,5 +49,5 @@ export const findHardLinkedLockedFiles = (
 ): Files =>
   pickByKey(
     Object.fromEntries(hardLinked.flatMap((name) => (name in files ? [[name, assertDefined(files[name])]] : []))),
-    (name) => applied > 0 && !(name in found) && getPolicy(name, rules.policies) === 'locked',
+    (name) => applied > 0 && !(name in found) && isLocked(name, rules.policies),
   );

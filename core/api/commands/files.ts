@@ -5,6 +5,8 @@ import { StewardError } from '../../../shared/base/errors.ts';
 import { checkPath, findWindowsPathProblem, foldCase } from '../../../shared/base/paths/path-rules.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { applyFileWrites } from '../../fleet/files/write.ts';
+import { Fleet } from '../../fleet/repository/fleet.ts';
+import { checkNoteStays } from '../../fleet/review/note-edits.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readText, requireFolder, resolveSafePath } from '../../platform/disk/folder.ts';
 import { isFleet } from '../../platform/disk/is-fleet.ts';
@@ -69,6 +71,7 @@ export const fileCommands = {
 
   'files.rename': command(z.object({ ...fileInput, to: z.string() }), async (context, input) => {
     const [from, to] = [checkPath(input.path), checkPath(input.to)];
+    if (isFleet(requireFolder(input.root))) await checkNoteStays(Fleet.read(context, input.root), from, to);
     const move = (old: string, next: string): Promise<void> =>
       applyFileWrites(context, input.root, `Rename ${old} to ${next}`, (root) => {
         const text = readExistingText(root, old);
@@ -92,8 +95,12 @@ export const fileCommands = {
       files: z.array(z.object({ path: z.string(), seen: z.string().nullable(), text: z.string().nullable() })),
     }),
     async (context, { root, files }) => {
-      await applyFileWrites(context, root, 'Restore files', () =>
-        files.map((file) => [checkPath(file.path), file.seen ?? undefined, file.text ?? undefined]),
+      await applyFileWrites(
+        context,
+        root,
+        'Restore files',
+        () => files.map((file) => [checkPath(file.path), file.seen ?? undefined, file.text ?? undefined]),
+        { isRestore: true },
       );
       return {};
     },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { withReach } from '../../../shared/preview/boot/reach.ts';
 import { previewDeployment } from '../../../shared/preview/deploy/plan.ts';
 import { getAgentPlanVersion } from '../../../shared/preview/deploy/version.ts';
 import { formatProfileTitle, getProfile } from '../../../shared/runtimes/runtimes.ts';
@@ -36,7 +37,10 @@ export const syncCommands = {
       const faults = byAgent.get(name) ?? [];
       return {
         name,
-        version: getAgentPlanVersion(unsent.deployment, faults),
+        version: getAgentPlanVersion(
+          withReach(unsent.deployment, each.syncState, fleet, getToday(fleet.context)),
+          faults,
+        ),
         reachable: getAgentRemote(fleet, name) !== undefined,
         decisions: pendingEffects.changes,
         faults,

@@ -10,6 +10,7 @@ import { isFleet } from '../../platform/disk/is-fleet.ts';
 import { saveReplacedCopy } from '../../platform/disk/replaced.ts';
 import { scanFolder } from '../../platform/disk/scan.ts';
 import { Fleet } from '../repository/fleet.ts';
+import { withRestoredNotes } from '../review/note-edits.ts';
 
 /** A file to write or delete, with the text that it must still contain. Undefined means that the file does not exist. */
 export type FileWrite = readonly [file: string, expectedText: string | undefined, text: string | undefined];
@@ -33,6 +34,7 @@ export async function applyFileWrites(
   folder: string,
   subject: string,
   getWrites: (root: string) => readonly FileWrite[],
+  { isRestore = false } = {},
 ): Promise<void> {
   const root = requireFolder(folder);
   if (!isFleet(root)) {
@@ -67,6 +69,7 @@ export async function applyFileWrites(
     await fleet.commit();
     for (const [file] of edits)
       if (fleet.withheldSecrets.has(file)) saveReplacedCopy(context, root, file, fleet.files[file] ?? '');
-    await fleet.commitUndoable({ ...getSettingsEdit(fleet, writes), ...Object.fromEntries(edits) }, subject);
+    const texts = { ...getSettingsEdit(fleet, writes), ...Object.fromEntries(edits) };
+    await fleet.commitUndoable(isRestore ? await withRestoredNotes(fleet, texts) : texts, subject);
   });
 }

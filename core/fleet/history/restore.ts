@@ -6,8 +6,6 @@ import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { findOccurrences, removeLinesInRanges } from '../../../shared/documents/secrets/secret.ts';
 import { shortenId } from '../../../shared/review/history/version.ts';
-import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
-import { getPolicy } from '../../../shared/sync/fleet/policies.ts';
 import { getFolderFiles } from '../../../shared/sync/fleet/render.ts';
 import { findMasks } from '../../../shared/sync/protocol/masks.ts';
 import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
@@ -17,6 +15,7 @@ import { readLeafTexts, readLeaves } from '../../platform/git/trees.ts';
 import { checkSeenVersion, getTextVersion } from '../files/version-check.ts';
 import { applyFileWrites, type FileWrite } from '../files/write.ts';
 import { Fleet } from '../repository/fleet.ts';
+import { createAgentFileLookup } from '../review/policy.ts';
 import { checkHistoryPath, readTextAtVersion, resolveHistoryVersion } from './old-text.ts';
 import { findBlobAtCommit } from './steps.ts';
 
@@ -38,17 +37,18 @@ export async function restoreFile(
   const text = removeLinesInRanges(earlier, maskRanges);
   checkSeenVersion(input.seen, getTextVersion(replaced), file);
   const subject = `Restore ${file} to ${shortenId(input.version)}`;
-  if (text !== replaced) await applyFileWrites(context, folder, subject, () => [[file, replaced, text]]);
+  if (text !== replaced)
+    await applyFileWrites(context, folder, subject, () => [[file, replaced, text]], { isRestore: true });
   return { path: file, changed: text !== replaced, replaced: replaced ?? null, text };
 }
 
-/** Restores all of an agent's own files to one version. Its logs are left alone, because they record what happened. */
+/** Restores all of an agent's own files to one version. Its notes are left alone, because they record what happened. */
 export async function rollBackToVersion(
   context: Context,
   input: { root: string; agent: string; version: string; seen?: string | undefined; dryRun?: boolean | undefined },
 ): Promise<{ files: FileDifference[]; seen: string }> {
   const fleet = Fleet.read(context, input.root);
-  const [{ policies }, agentFolder] = [getAgentConfig(fleet.config, input.agent), getAgentFolder(input.agent)];
+  const [findFile, agentFolder] = [await createAgentFileLookup(fleet, input.agent), getAgentFolder(input.agent)];
   const { source, id } = await resolveHistoryVersion(context, fleet.root, input.version, '');
   const tree = await findBlobAtCommit(source, id, agentFolder);
   if (!tree)
@@ -62,7 +62,7 @@ export async function rollBackToVersion(
   const earlier = await readLeafTexts(source.store, leaves, (file) => !findPathProblem(file));
   const currentFiles = getFolderFiles(fleet.files, agentFolder);
   const writes = listAllPaths(earlier, currentFiles)
-    .filter((file) => earlier[file] !== currentFiles[file] && getPolicy(file, policies) !== 'log')
+    .filter((file) => earlier[file] !== currentFiles[file] && findFile(agentFolder + file).reach.policy !== 'log')
     .map((file): FileWrite => [agentFolder + file, currentFiles[file], earlier[file]]);
   const seen = shortHash(writes);
   checkSeenVersion(input.seen, seen, 'The rollback');

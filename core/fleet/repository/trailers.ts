@@ -1,7 +1,7 @@
 // Trailers are the machine-readable part of Steward's commit messages. Subjects are only for people.
 import type { Commit } from '../../platform/git/formats.ts';
 
-type TrailerName = 'Action' | 'Undoes' | 'Changes' | 'Computer' | 'Sequence' | 'Signature';
+type TrailerName = 'Action' | 'Undoes' | 'Computer' | 'Sequence' | 'Signature';
 export type Trailers = Readonly<Partial<Record<TrailerName, string | undefined>>>;
 
 const TRAILER_BLOCK = /\n\n(?:Steward-\w+: [\w-]+(?:\n|$))+$/;

@@ -3,21 +3,13 @@ import { groupBy } from '../../../shared/base/collections.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { getAgentFolder, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { compareNatural } from '../../../shared/base/text/sort.ts';
-import { formatLocalDay } from '../../../shared/base/text/time.ts';
-import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
-import { getProfile } from '../../../shared/runtimes/runtimes.ts';
-import { renderWorkspace } from '../../../shared/sync/fleet/render.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import { listNewLines } from '../../../shared/sync/steward/authorship.ts';
 import { buildFileDifference, type FileDifference } from '../../../shared/sync/steward/difference.ts';
-import { getToday } from '../../platform/context.ts';
-import type { Oid } from '../../platform/git/formats.ts';
-import { getBranchRef, MAIN_BRANCH } from '../../platform/git/remote.ts';
 import type { GitStore } from '../../platform/git/store.ts';
-import { diffTrees, findTreeOid, getCommitTime, walkCommits } from '../../platform/git/walk.ts';
-import { loadAgent } from '../agents/agent.ts';
-import { getCommitKind } from '../repository/actions.ts';
+import { walkFileEdits, type FileEdit } from '../repository/file-edits.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import { createAgentFileLookup } from './policy.ts';
 
 /** What happened to one note on one day. */
 export interface RecordedNote {
@@ -43,45 +35,24 @@ export interface NotesOfDay {
   readonly notes: readonly RecordedNote[];
 }
 
-/** One commit's edit to one note, or the sum of several. `version` is the commit before it. */
-interface NoteEdit {
-  readonly day: string;
-  readonly source: string;
-  readonly version: Oid;
-  readonly before: Oid | undefined;
-  readonly after: Oid | undefined;
-}
-
 /** Lists each note's net edit for each day from `since` on, newest first. */
-async function listNoteEdits({ store }: Fleet, folder: string, since: string): Promise<NoteEdit[]> {
-  const edits = new Map<string, NoteEdit>();
-  for await (const [, commit] of walkCommits(store, await store.readRef(getBranchRef(MAIN_BRANCH)))) {
-    const [day, [version]] = [formatLocalDay(new Date(getCommitTime(commit))), commit.parent];
-    if (day < since) break;
-    if (!version || getCommitKind(commit) !== 'record') continue;
-    const from = await findTreeOid(store, (await store.readCommit(version)).tree, folder);
-    for (const [source, before, after] of await diffTrees(
-      store,
-      from,
-      await findTreeOid(store, commit.tree, folder),
-      folder,
-    )) {
-      const later = edits.get(day + source);
-      if (isContentFile(source))
-        edits.set(day + source, { day, source, version, before, after: later ? later.after : after });
-    }
+async function listNoteEdits(fleet: Fleet, folder: string, since: string): Promise<FileEdit[]> {
+  const edits = new Map<string, FileEdit>();
+  for await (const edit of walkFileEdits(fleet, folder, since, (kind) => kind === 'record')) {
+    const later = edits.get(edit.day + edit.source);
+    edits.set(edit.day + edit.source, later ? { ...edit, after: later.after } : edit);
   }
   return [...edits.values()].filter(({ before, after }) => before !== after);
 }
 
-interface NoteTexts extends NoteEdit {
+interface NoteTexts extends FileEdit {
   readonly oldSource: string;
   readonly oldText: string | undefined;
   readonly text: string | undefined;
 }
 
 /** Reads the texts of one agent's edits on one day, and joins the two halves of each rename. */
-async function readNoteTexts(store: GitStore, edits: readonly NoteEdit[]): Promise<NoteTexts[]> {
+async function readNoteTexts(store: GitStore, edits: readonly FileEdit[]): Promise<NoteTexts[]> {
   const [before, after]: [Record<string, string>, Record<string, string>] = [{}, {}];
   for (const edit of edits) {
     if (edit.before) before[edit.source] = await store.readText(edit.before);
@@ -98,21 +69,18 @@ async function readNoteTexts(store: GitStore, edits: readonly NoteEdit[]): Promi
 }
 
 async function createNoteDescriber(fleet: Fleet, agent: string): Promise<(note: NoteTexts) => RecordedNote> {
-  const { syncState } = await loadAgent(fleet, agent);
-  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
-  const { sources } = renderWorkspace(agent, fleet, getProfile(syncState.config.runtime));
-  const paths = new Map(Object.entries(sources).map(([path, source]) => [source, path]));
-  const getPath = (source: string): string => paths.get(source) ?? source.slice(getAgentFolder(agent).length);
+  const findFile = await createAgentFileLookup(fleet, agent);
   return ({ source, oldSource, oldText, text, version }) => {
-    const renamedFrom = oldSource === source ? undefined : getPath(oldSource);
+    const { path, reach } = findFile(source);
+    const renamedFrom = oldSource === source ? undefined : findFile(oldSource).path;
     return {
-      path: getPath(source),
+      path,
       source,
       kind: oldText === undefined ? 'new' : text === undefined ? 'deleted' : renamedFrom ? 'renamed' : 'edited',
       renamedFrom,
       added: listNewLines(oldText, text).length,
       removed: listNewLines(text, oldText).length,
-      isNamed: getReach(getPath(source)).isNamed,
+      isNamed: reach.isNamed,
       before: oldText === undefined ? undefined : { path: oldSource, version },
     };
   };

@@ -15,6 +15,7 @@ import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { finishAdoption, getWorkspaceTexts, writeDecision } from './decide.ts';
 import { annotateInboxItems } from './inbox.ts';
+import { findRegenerated } from './regenerated.ts';
 
 /**
  * Takes each note that begins to boot out of the fleet and out of the agent's base. All of its lines are then
@@ -57,11 +58,14 @@ async function selectItemsToRecord(fleet: Fleet, agent: LoadedAgent): Promise<In
   const flags = new Map(annotateInboxItems(fleet, [agent], items).map((change) => [change.id, change.flags]));
   const notes = Object.keys(syncState.pendingEffects.base).filter((path) => getReach(path).policy === 'log');
   const areManyGone = isMassDeletion(items.filter(({ change }) => change.kind === 'delete').length, notes.length);
-  return items.filter(({ change, wipes = [] }) => {
-    const own = flags.get(change.id) ?? [];
-    if (change.kind !== 'delete') return own.length === 0;
+  const isOnlyWipe = ({ change }: InboxItem): boolean => flags.get(change.id)?.join() === 'wipe';
+  const regenerated = await findRegenerated(fleet, syncState.name, items.filter(isOnlyWipe));
+  return items.filter((item) => {
+    const { change, wipes = [] } = item;
+    const isUnflagged = flags.get(change.id)?.length === 0;
+    if (change.kind !== 'delete') return isUnflagged || regenerated.has(item);
     // Lines that were never recorded could not be restored from the fleet.
-    return !areManyGone && wipes.length === 0 && own.every((flag) => flag === 'wipe');
+    return !areManyGone && wipes.length === 0 && (isUnflagged || isOnlyWipe(item));
   });
 }
 

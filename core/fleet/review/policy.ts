@@ -1,11 +1,11 @@
 // Reads and sets the policy of each file, which decides how an agent's edits to it are treated.
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
-import { CONFIG_FILE, isContentFile, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
+import { CONFIG_FILE, getAgentFolder, isContentFile, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { checkPath } from '../../../shared/base/paths/path-rules.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import { createReachLookup, type FileReach } from '../../../shared/preview/boot/reach.ts';
-import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
+import { getRuntimeRoot, stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
@@ -32,6 +32,21 @@ export async function listFilePolicies(fleet: Fleet, agent: string): Promise<Fil
     shared: source.startsWith(SHARED_FOLDER),
     ...getReach(path),
   }));
+}
+
+/** Returns a function that finds one of the agent's own files by its path in the fleet. The file need not exist. */
+export async function createAgentFileLookup(
+  fleet: Fleet,
+  agent: string,
+): Promise<(source: string) => { path: string; reach: FileReach }> {
+  const { syncState } = await loadAgent(fleet, agent);
+  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+  const { codingAgent } = getProfile(syncState.config.runtime);
+  return (source) => {
+    const name = source.slice(getAgentFolder(agent).length);
+    const path = codingAgent && !getRuntimeRoot(name) ? `@home/${name}` : name;
+    return { path, reach: getReach(path) };
+  };
 }
 
 /** Lists the fleet's files and the files that the agent has created, with paths as in its workspace. */

@@ -1,5 +1,6 @@
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
+import { withReach } from '../../../shared/preview/boot/reach.ts';
 import type { DeployProblem } from '../../../shared/preview/deploy/check.ts';
 import { getDelivery, type Delivery, type FleetMergeResult } from '../../../shared/preview/deploy/delivery.ts';
 import {
@@ -10,7 +11,7 @@ import {
 } from '../../../shared/preview/deploy/version.ts';
 import { getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { buildNextDeployment, hasChangesToDeploy } from '../../../shared/sync/steward/next-deployment.ts';
-import type { Context } from '../../platform/context.ts';
+import { getToday, type Context } from '../../platform/context.ts';
 import { DEFAULT_DEPLOY_MESSAGE, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { clearDeployedDecisions, listUndeployedDecisions } from '../agents/decisions.ts';
 import { getAgentRemote } from '../agents/remotes.ts';
@@ -51,7 +52,7 @@ export interface DeployResult extends FleetMergeResult {
 }
 
 export const getAgentDelivery = ({ syncState, sent, reported }: LoadedAgent): Delivery =>
-  getDelivery(sent.at(-1)?.number ?? 0, reported?.snapshot, syncState.staleReason);
+  getDelivery(sent.at(-1), reported?.snapshot, syncState.staleReason);
 
 /** This check cannot be overridden. The machine would treat moved files as deleted, or write into somebody's code. */
 function checkRuntimeLayoutUnchanged({ syncState: { name, config }, last }: LoadedAgent): void {
@@ -108,7 +109,10 @@ class DeployRun {
     const { version } = this.options;
     if (version === undefined) return;
     const plans = agents.map(({ syncState }) => {
-      const [{ name }, { deployment }] = [syncState, buildNextDeployment(syncState, fleet)];
+      const [{ name }, deployment] = [
+        syncState,
+        withReach(buildNextDeployment(syncState, fleet).deployment, syncState, fleet, getToday(fleet.context)),
+      ];
       return { name, deployment, version: getAgentPlanVersion(deployment, problems.get(name) ?? []) };
     });
     const allowedContents = this.#allowedContents;

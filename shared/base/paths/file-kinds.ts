@@ -42,17 +42,17 @@ export const getFileKind = (path: string): FileKind | undefined =>
 
 /** Files that steer an agent even if no session loads them at its start, each with the reason. */
 const STEERING_FILES: readonly (readonly [path: RegExp, reason: string])[] = [
-  [/(?:^|\/)(?:skills\/|SKILL\.md$)/i, 'It is part of a skill'],
-  [/^remembered\.md$/, 'It holds what the agent asked to remember'],
-  [/^tasks\/ACTIVE\.md$/, 'It is the task queue'],
-  [/^(?:memory|@memory)\/[^/]+-details\.md$/, 'Make it fit moves boot text into this file'],
+  [/(?:^|\/)(?:skills\/|SKILL\.md$)/i, 'it is part of a skill'],
+  [/^remembered\.md$/, 'it holds what the agent asked to remember'],
+  [/^tasks\/ACTIVE\.md$/, 'it is the task queue'],
+  [/^(?:memory|@memory)\/[^/]+-details\.md$/, '“Make it fit” moves boot text into it'],
   // Another version or config loads these, or the runtime tells the agent to read and follow them.
   [
     /^(?:SOUL|IDENTITY|USER|TOOLS|HEARTBEAT|BOOT|BOOTSTRAP|MEMORY)\.md$/i,
-    'Runtimes read a file of this name for instructions',
+    'runtimes read a file of this name for instructions',
   ],
-  [/(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/, 'Runtimes read a file of this name for instructions'],
-  [/^@home\/(?:rules|commands|agents)\//, 'The runtime loads it during a session, when it applies'],
+  [/(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/, 'runtimes read a file of this name for instructions'],
+  [/^@home\/(?:rules|commands|agents)\//, 'the runtime loads it during a session, when it applies'],
 ];
 
 /** Why a file steers an agent, judged by its path alone. `name` is the path in the workspace. */

@@ -18,7 +18,7 @@ export const REACH_LABELS: Record<Reach, string> = { boots: 'Boots', steers: 'St
 
 export interface FileReach {
   readonly reach: Reach;
-  /** Why it has that reach, without a full stop. */
+  /** Why it has that reach, as a clause. */
   readonly reason: string;
   readonly policy: Policy;
   /** Whether a boot file names it, so that the agent is likely to read it. */
@@ -26,6 +26,9 @@ export interface FileReach {
   /** Whether it must be called a note: its policy is `log`, or the fleet's copy has text that nobody reviewed. */
   readonly isNote: boolean;
 }
+
+export const describeReach = ({ reach, reason, isNamed }: FileReach): string =>
+  `${REACH_LABELS[reach]}: ${reason}${reach === 'note' && isNamed ? ', but a boot file names it' : ''}.`;
 
 export type ReachLookup = (path: string) => FileReach;
 
@@ -94,13 +97,13 @@ function buildReachLookup(syncState: AgentSyncState, fleet: FleetFiles, today: s
   });
 
   function findReach(path: string): Pick<FileReach, 'reach' | 'reason'> {
-    if (loaded.has(path)) return { reach: 'boots', reason: 'A session loads it at its start' };
+    if (loaded.has(path)) return { reach: 'boots', reason: 'a session loads it at its start' };
     if (stripHomePrefix(path) !== TASKS_FILE) {
-      if (isShared(path)) return { reach: 'boots', reason: 'It is shared with all agents' };
-      if (isInBlock(path)) return { reach: 'boots', reason: 'It belongs in the boot block' };
+      if (isShared(path)) return { reach: 'boots', reason: 'it is shared with all agents' };
+      if (isInBlock(path)) return { reach: 'boots', reason: 'it belongs in the boot block' };
     }
-    const reason = findSteeringReason(path) ?? (written.has(path) ? 'You have written in it' : undefined);
-    return reason ? { reach: 'steers', reason } : { reach: 'note', reason: 'No session loads it at its start' };
+    const reason = findSteeringReason(path) ?? (written.has(path) ? 'you have written in it' : undefined);
+    return reason ? { reach: 'steers', reason } : { reach: 'note', reason: 'no session loads it at its start' };
   }
 
   function findPolicy(path: string, reach: Reach): Policy {

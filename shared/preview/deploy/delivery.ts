@@ -2,9 +2,10 @@ import { formatList, pickApplicable } from '../../base/text/format.ts';
 import { findConfirmingReceipt, type Receipt } from '../../documents/receipts/receipt.ts';
 import type { SkipReason } from '../../runtimes/common/boot/boot.ts';
 import { SKIP_REASON_LABELS } from '../../runtimes/common/boot/unknown-files.ts';
-import { getPolicy } from '../../sync/fleet/policies.ts';
+import { getProfile } from '../../runtimes/runtimes.ts';
+import type { Deployment } from '../../sync/protocol/deployment.ts';
 import { planDisk } from '../../sync/protocol/machine.ts';
-import type { Snapshot } from '../../sync/protocol/snapshot.ts';
+import { getSnapshotRuntime, type Snapshot } from '../../sync/protocol/snapshot.ts';
 import type { Dispute } from '../../sync/steward/decision.ts';
 import { REJOIN_REASON_LABELS, type RejoinReason } from '../../sync/steward/rejoin.ts';
 
@@ -34,7 +35,12 @@ export const describeRequestedEdits = (paths: readonly string[]): string =>
   `${formatList(paths)} ${paths.length === 1 ? 'is' : 'are'} not changed yet. ` +
   `Only the agent can edit ${paths.length === 1 ? 'it' : 'them'} safely, so Steward asks it to.`;
 
-export function getDelivery(deployment: number, snapshot: Snapshot | undefined, staleReason?: RejoinReason): Delivery {
+export function getDelivery(
+  newest: Pick<Deployment, 'number' | 'reviewed'> | undefined,
+  snapshot: Snapshot | undefined,
+  staleReason?: RejoinReason,
+): Delivery {
+  const deployment = newest?.number ?? 0;
   if (staleReason) return { state: 'unknown', deployment, reasons: [`${REJOIN_REASON_LABELS[staleReason]}.`] };
   if (snapshot && snapshot.faults.length > 0) return { state: 'failed', deployment, reasons: snapshot.faults };
   if (snapshot && snapshot.applied > deployment) {
@@ -45,9 +51,11 @@ export function getDelivery(deployment: number, snapshot: Snapshot | undefined, 
   if (!snapshot || snapshot.applied < deployment) return { state: 'sent', deployment, reasons: [] };
 
   const pending = describePendingWrites(snapshot);
-  // Two kinds of skipped file do not matter: logs, which give the agent no instructions, and files that were never deployed.
+  // A skipped note does not matter, because it gives the agent no instructions. Nor does a file that never synced.
+  const matters = (path: string): boolean =>
+    Boolean(newest?.reviewed.includes(path)) || getProfile(getSnapshotRuntime(snapshot)).bootFiles.includes(path);
   const skipNotes = Object.entries(snapshot.skipped)
-    .filter(([path]) => path in snapshot.files && getPolicy(path, snapshot.rules.policies) !== 'log')
+    .filter(([path]) => path in snapshot.files && matters(path))
     .map(([path, skipReason]) => describeSkippedFile(path, skipReason));
   if (skipNotes.length > 0) return { state: 'unknown', deployment, reasons: [...new Set([...skipNotes, ...pending])] };
   if (pending.length > 0) return { state: 'waiting', deployment, reasons: pending };

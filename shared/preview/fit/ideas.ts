@@ -13,7 +13,7 @@ import {
 } from '../../runtimes/common/boot/boot.ts';
 import { getLineCoverage } from '../../runtimes/common/boot/coverage.ts';
 import { getRuntimeRoot, stripHomePrefix } from '../../runtimes/common/boot/host.ts';
-import { getPolicy } from '../../sync/fleet/policies.ts';
+import { isLocked } from '../../sync/fleet/policies.ts';
 import { formatPathForAgent } from '../../sync/fleet/render.ts';
 import { isPinBroken } from '../pins/check.ts';
 import { findPinPassages } from '../pins/locate.ts';
@@ -96,9 +96,7 @@ function suggestMoveOut(oversized: OversizedFile, current: FitTrial, sourceName:
   // Lock the new file too. Otherwise the agent could add to text that was locked, without review.
   const { bootInput } = oversized;
   const locks =
-    bootInput.kind === 'agent' && getPolicy(sourceName, bootInput.syncState.config.policies) === 'locked'
-      ? notesName
-      : undefined;
+    bootInput.kind === 'agent' && isLocked(sourceName, bootInput.syncState.config.policies) ? notesName : undefined;
   const buildChange = (parts: readonly MovablePart[]): FitChange => {
     const [remainingText, notes] = movePartsOut(text, parts, oversized.texts[notesPath] ?? '', pathForAgent);
     return { drafts: { [path]: remainingText, [notesPath]: notes }, locks };

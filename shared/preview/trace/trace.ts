@@ -87,12 +87,12 @@ function findApprovedOnly(
     if (!match) continue;
     const place = { file, path, line: getLineNumber(text, match.from) };
     const unknownReason = explainUnknownFile(source, file);
-    if (unknownReason) return { ...place, status: 'unknown', reason: `It is approved in ${file}. ${unknownReason}.` };
+    if (unknownReason) return { ...place, status: 'unknown', reason: `The fleet has it in ${file}. ${unknownReason}.` };
     const isRequested = requested.includes(file);
     const why = isRequested
       ? 'the agent has not made your requested edit yet'
       : 'the agent has changed or removed it, and that is undecided';
-    return { ...place, status: 'absent', undecided: !isRequested, reason: `It is approved in ${file}, but ${why}.` };
+    return { ...place, status: 'absent', undecided: !isRequested, reason: `The fleet has it in ${file}, but ${why}.` };
   }
   return undefined;
 }

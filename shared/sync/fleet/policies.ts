@@ -52,6 +52,8 @@ export const POLICY_LABELS: Record<Policy, { readonly label: string; readonly me
   },
 };
 
+export const LOCK_TIMING = 'A lock starts or ends with the next deployment.';
+
 /** Whether a file is excluded from an agent's search. A folder covers its contents, and case is ignored. */
 export function createUnsearchedFilter(globs: readonly string[] = []): (name: string) => boolean {
   const withContents = globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
