@@ -14,6 +14,7 @@ import type { AnnotatedChange, Change } from '../../../shared/sync/steward/chang
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import type { Lines } from '../../common/output.ts';
+import { formatOffers } from './format-rules.ts';
 
 const withFilterOptions = (command: CliCommand): CliCommand =>
   command
@@ -48,7 +49,6 @@ function narrowInbox({ changes, groups }: Inbox, ids: readonly string[]): Inbox 
 }
 
 async function formatInbox(run: Invocation, { changes, groups }: Inbox, inFull: boolean): Promise<Lines> {
-  if (changes.length === 0) return [];
   const { formatCard } = await import('./format-cards.ts');
   const byId = new Map(changes.map((change) => [change.id, change]));
   const texts = new Map<Card, Lines>();
@@ -112,11 +112,15 @@ export function addReviewCommands(program: CliCommand): void {
     .example('steward review --flag instruction')
     .handle(async (run, ids: string[], filter: ChangeFilter) => {
       const inbox = narrowInbox(await listChanges(run, filter), ids);
-      return {
-        json: inbox,
-        lines: !run.wantsJson && (await formatInbox(run, inbox, ids.length > 0)),
-        ifEmpty: `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
-      };
+      if (run.wantsJson) return { json: inbox, lines: [] };
+      const { offers } = ids.length > 0 ? { offers: [] } : await run.call('rules.offers', { root: run.root });
+      const lines = [
+        inbox.changes.length > 0
+          ? await formatInbox(run, inbox, ids.length > 0)
+          : `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
+        formatOffers(offers.filter(({ agent }) => agent === (filter.agent ?? agent))),
+      ];
+      return { json: inbox, lines };
     });
 
   const addDecisionCommand = (name: string): CliCommand =>

@@ -1,10 +1,10 @@
 // The text of a card: each file in full, with the changes marked and the lines that the boot would cut.
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
-import { getParentHeadings, parseDoc } from '../../base/text/units.ts';
+import { parseDoc } from '../../base/text/units.ts';
 import { markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
-import { getChangedUnit, isLive, type MergeRow } from '../../sync/merge/rows.ts';
+import { isLive, type MergeRow } from '../../sync/merge/rows.ts';
 import { compareBoots, type BootLine, type ChangeCost } from './cost.ts';
 import { getIncomingRows, getOutgoingRows, type EditLayer, type InboxItem } from './inbox.ts';
 
@@ -66,15 +66,11 @@ function pairRewordedRows({ rows }: InboxItem): [MergeRow, MergeRow][] {
 function mapRowsToChanges({ groups }: EditLayer, items: readonly InboxItem[]): Map<MergeRow, string> {
   const ids = new Map<MergeRow, string>();
   for (const { change, rows } of items) for (const row of [...rows, ...getOutgoingRows(rows)]) ids.set(row, change.id);
-  const own = items.flatMap(({ rows }) => rows);
-  const headings = [...(groups?.withHeadings(own) ?? [])].filter((row) => !ids.has(row));
-  const headingRows = new Map(headings.map((row) => [getChangedUnit(row), row]));
-  for (const row of headings.length > 0 ? own : []) {
-    for (const heading of getParentHeadings(getChangedUnit(row))) {
-      const headingRow = headingRows.get(heading);
-      if (headingRow && !ids.has(headingRow)) ids.set(headingRow, assertDefined(ids.get(row)));
-    }
-  }
+  // A removed heading stays if any line under it does.
+  const taken = groups?.withHeadings(items.flatMap(({ rows }) => rows));
+  for (const { change, rows } of items)
+    for (const row of groups?.getHeadingsAbove(rows) ?? [])
+      if (taken?.has(row) && !ids.has(row)) ids.set(row, change.id);
   return ids;
 }
 
