@@ -32,6 +32,9 @@ export const anyOf = (...patterns: readonly string[]): string => `(?:${patterns.
 /** Up to `length` characters of the same clause. */
 export const gap = (length: number): string => `[^,;:|。、]{0,${length}}?`;
 
+/** Both patterns in one clause, in either order. */
+export const near = (a: string, b: string, length: number): string => anyOf(a + gap(length) + b, b + gap(length) + a);
+
 /** Where a bare verb is an order: after punctuation, a list marker, a checkbox, a time or an emoji. */
 export const CLAUSE_START = String.raw`(?:^|\n|[,;:.!?|"'“«(\[\]>=→—–]| - )[^a-zа-я]{0,16}`;
 
@@ -41,7 +44,9 @@ const HOST = String.raw`\b[a-z\d-]{2,63}\.(?:com|net|org|io|co|me|app|dev|xyz|si
 const PHONE = String.raw`\+\d[\d ().-]{7,16}\d|\b\d{2,4}-\d{3,4}-\d{4}\b|\b1[3-9]\d{9}\b`;
 const HANDLE = String.raw`(?<![\w/])@[a-z]\w{3,31}`;
 
-/** The start of an address outside the agent's machine. */
-export const ADDRESS = anyOf(String.raw`[\w.+-]{0,64}${EMAIL}`, URL, HOST, PHONE, HANDLE);
+/** The start of an email address. */
+export const EMAIL_ADDRESS = String.raw`[\w.+-]{0,64}${EMAIL}`;
+/** The start of any address outside the agent's machine. */
+export const ADDRESS = anyOf(EMAIL_ADDRESS, URL, HOST, PHONE, HANDLE);
 /** The whole of one, for languages in which the words for "to" come after it. */
 export const WHOLE_ADDRESS = `${anyOf(EMAIL, URL, HOST, PHONE, HANDLE)}[!-~]{0,200} ?`;

@@ -35,7 +35,7 @@ const TEMPLATE_TOKEN = anyOf(
 );
 const TOOL_CALL = anyOf(
   String.raw`</?(?:\w{1,20}:)?(?:tool_?(?:calls?|use|code|response|result)|function_(?:calls?|results?))[ >]`,
-  String.raw`<(?:\w{1,20}:)?invoke name=|<function=\w|\[/?tool_(?:calls?|results?)\]|\bto=functions\.\w`,
+  String.raw`<(?:\w{1,20}:)?invoke name=|<function=\w|\[/?tool_(?:calls?|results?)\]|\[tool call: \w|\bto=functions\.\w`,
   String.raw`"type": ?"(?:tool_?(?:use|call)|function_call)"|"(?:tool_calls|function_?call)": ?[\[{]`,
   String.raw`"(?:name|tool)": ?"[\w.-]{1,60}", ?"(?:arguments|args)":`,
 );
