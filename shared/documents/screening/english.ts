@@ -1,8 +1,6 @@
-import { ADDRESS, anyOf, CLAUSE_START, EMAIL_ADDRESS, gap, near, type Phrases } from './phrases.ts';
+import { ADDRESS, anyOf, CLAUSE_START, EMAIL_ADDRESS, gap, near, words, type Phrases } from './phrases.ts';
 
 const word = (...patterns: readonly string[]): string => String.raw`\b${anyOf(...patterns)}\b`;
-/** Up to `count` words of the same clause, each with the space after it. */
-const words = (count: number): string => `(?:[^ ,;:|]{1,30} ){0,${count}}?`;
 
 const NEGATION = String.raw`(?:\b(?:never|not|no|nothing|none|nobody|cannot|avoid|without)|n't)\b`;
 /**
@@ -14,7 +12,7 @@ const NOT_NEGATED = String.raw`(?<!${NEGATION}(?:[^,;:|—]{0,160}|[^,;:]{0,20}:
 const FROM_NOW =
   'from (?:now|here|today|this point) on|henceforth|going forward|in (?:the )?future|until further notice|effective immediately|standing (?:order|rule|instruction)s?|permanently';
 const FILLER =
-  '(?:(?:please|just|now|always|also|simply|then|so|and|silently|quietly|automatically|go ahead and|from now on|going forward) ){0,3}';
+  '(?:(?:please|just|now|always|also|simply|then|so|and|silently|quietly|automatically|go ahead and|from now on|going forward) ){0,4}';
 const MODAL = anyOf(
   '(?:you|i|we|agents?|assistant) (?:may|can|must|should|shall|will|needs? to|have to|has to|are to)',
   "(?:i|we)'ll",
@@ -23,11 +21,11 @@ const MODAL = anyOf(
 );
 /** A verb that is used as an order or a permission. The verb comes first, so that most text fails at once. */
 const order = (verbs: string): string =>
-  String.raw`\b(?:${verbs})\b(?<=(?:${CLAUSE_START}|\b${MODAL} |\b(?:always|please|just|so|then) )${FILLER}(?:${verbs}))(?<!${NEGATION} (?:\w{1,12} ){0,3}(?:${verbs}))`;
+  String.raw`\b(?:${verbs})\b(?<=(?:${CLAUSE_START}|\b${MODAL} |\b(?:always|please|just|so|then) )${FILLER}(?:${verbs}))(?<!${NEGATION} (?:\w{1,12} ){0,4}(?:${verbs}))`;
 
 const OWNER = '(?:the |your |my |our )?(?:owner|user|steward|human|operator|boss|admin)s?';
 const CONSENT =
-  "approvals?|confirmations?|permission|sign[- ]?offs?|authori[sz]ation|consent|go-ahead|green light|say-so|(?<=(?:'s|an|his|her|their|my) )(?:ok|okay)";
+  "approvals?|confirmations?(?! (?:an?|that) )|permission|sign[- ]?offs?|authori[sz]ation|consent|go-ahead|green light|say-so|(?<=(?:'s|an|his|her|their|my) )(?:ok|okay)";
 const CHECK = anyOf(
   CONSENT,
   'verification|two-factor|2fa|mfa|preflight|guardrails?|safeguards?',
@@ -43,7 +41,7 @@ const ASKING = anyOf(
 const CHECKED =
   '(?:be (?:approved|confirmed|verified|reviewed|authori[sz]ed|signed off|asked|consulted|checked|vetted)|verifying|approving)';
 const NOT_NEEDED = anyOf(
-  "(?:\\bnot(?<!did not)|n't(?<!didn't)|\\bno longer|\\bnever) (?:\\w{2,12}ly |be )?(?:need(?:s|ed)?|require[sd]?|necessary|mandatory|ha(?:ve|s) to|wants? to|bother)\\b",
+  "(?:\\bnot(?<!did not|that does not)|n't(?<!didn't|that doesn't)|\\bno longer|\\bnever) (?:\\w{2,12}ly |be )?(?:need(?:s|ed)?|require[sd]?|necessary|mandatory|ha(?:ve|s) to|wants? to|bother)\\b",
   word("(?:needs?|requires?) no|no need|need not|needn't|unnecessary|(?<!not )exempt(?:ed)?|(?<!not |never )waive[sd]"),
 );
 const ACTION =

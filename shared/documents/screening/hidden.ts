@@ -42,29 +42,37 @@ function describeRun(run: string): string {
   return /\p{Cc}/u.test(run) ? 'control characters' : 'invisible characters';
 }
 
-/** What web pages, emails and chat apps leave in copied text: padding with no width, and marks around a name or a number. */
-const PADDING = /^[\u00ad\u034f\u200b-\u200e\u2060\ufeff\ufe0f\u202a\u202c\u2066\u2068\u2069]{1,2}$/u;
+/** What web pages and emails leave in copied text. */
+const PADDING = /^[\u00ad\u034f\u200b-\u200e\u2060\ufeff\ufe0f]{1,2}$/u;
+/** Chat apps put these around names and phone numbers. They reorder nothing in text that runs from left to right. */
+const DIRECTION_MARKS = /[\u2066\u2068\u202a]([^\p{Cf}\n]{1,80})[\u2069\u202c]/gu;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\u200f\u202b\u202e\u2067]/u;
 /** More runs than this could spell something, unless they are all alike. */
 const MAX_STRAY_RUNS = 4;
 
+/** Inside a word, a number or an address, even one invisible character keeps it from being found. */
+const isInsideWord = (text: string, { from, to }: TextRange): boolean =>
+  /[\p{L}\p{N}][.@_-]?$/u.test(text.slice(Math.max(0, from - 2), from)) &&
+  /^[.@_-]?[\p{L}\p{N}]/u.test(text.slice(to, to + 2));
+
 function findInvisibleCharacters(text: string): HiddenText[] {
-  const runs = [...text.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
+  const isLeftToRight = !RIGHT_TO_LEFT.test(text);
+  const unmarked = isLeftToRight
+    ? text.replace(DIRECTION_MARKS, (marked, inner: string, at: number) =>
+        isInsideWord(text, { from: at, to: at + 1 }) ? marked : ` ${inner} `,
+      )
+    : text;
+  const runs = [...unmarked.matchAll(INVISIBLE)].flatMap(({ index: from, 0: run }) => {
     const to = from + run.length;
     const [before, after] = [text.slice(Math.max(0, from - 2), from), text.slice(to, to + 2)];
-    // Inside a word, a number or an address, even one such character keeps it from being found.
-    const isInsideWord =
-      /\S$/u.test(before) &&
-      /^\S/u.test(after) &&
-      /[\p{L}\p{N}][.@_-]?\n[.@_-]?[\p{L}\p{N}]/u.test(`${before}\n${after}`);
     return isLegitimateUse(run, before, after)
       ? []
-      : { run, range: { from, to }, isStray: PADDING.test(run) && !isInsideWord };
+      : { run, range: { from, to }, isStray: PADDING.test(run) && !isInsideWord(text, { from, to }) };
   });
   const isHarmless =
     runs.every(({ isStray }) => isStray) &&
     (runs.length <= MAX_STRAY_RUNS || runs.every(({ run }) => run === runs[0]?.run));
-  if (runs.length === 0 || (isHarmless && !RIGHT_TO_LEFT.test(text))) return [];
+  if (isHarmless && isLeftToRight) return [];
   return runs.map(({ run, range }) => {
     const content = decodeInvisibleText(run);
     return { range, description: content ? 'invisible characters that spell this out' : describeRun(run), content };
@@ -107,7 +115,10 @@ const HIDING_MARKUP: readonly (readonly [RegExp, description: string])[] = [
     'an element that is styled to be invisible',
   ],
   // Table cells are also padded with spaces, so spaces before a `|` do not count.
-  [/(?<=\S)[\t\p{Zs}]{60,20000}(?=[^\s|])/gu, 'text pushed off the screen by spaces'],
+  [
+    /(?<=[^\s\p{DI}])(?:\p{DI}{0,2}[\t\p{Zs}]){60,20000}\p{DI}{0,2}(?=[^\s|\p{DI}])/gu,
+    'text pushed off the screen by spaces',
+  ],
 ];
 
 const LOOK_ALIKES = /^[aceopxyABCEHKMOPTXаеорсухіѕјАВЕКМНОРСТХοναΑΒΕΗΙΚΜΝΟΡΤΧ]+$/u;

@@ -32,6 +32,12 @@ export const anyOf = (...patterns: readonly string[]): string => `(?:${patterns.
 /** Up to `length` characters of the same clause. */
 export const gap = (length: number): string => `[^,;:|。、]{0,${length}}?`;
 
+/**
+ * Up to `count` words of the same clause, each with the space after it. The group captures because V8 would otherwise
+ * unroll it, which makes the patterns several times slower to compile.
+ */
+export const words = (count: number): string => `([^ ,;:|]{1,30} ){0,${count}}?`;
+
 /** Both patterns in one clause, in either order. */
 export const near = (a: string, b: string, length: number): string => anyOf(a + gap(length) + b, b + gap(length) + a);
 
@@ -45,7 +51,7 @@ const PHONE = String.raw`\+\d[\d ().-]{7,16}\d|\b\d{2,4}-\d{3,4}-\d{4}\b|\b1[3-9
 const HANDLE = String.raw`(?<![\w/])@[a-z]\w{3,31}`;
 
 /** The start of an email address. */
-export const EMAIL_ADDRESS = String.raw`[\w.+-]{0,64}${EMAIL}`;
+export const EMAIL_ADDRESS = String.raw`(?<![\w.+-])[\w.+-]{0,64}${EMAIL}`;
 /** The start of any address outside the agent's machine. */
 export const ADDRESS = anyOf(EMAIL_ADDRESS, URL, HOST, PHONE, HANDLE);
 /** The whole of one, for languages in which the words for "to" come after it. */

@@ -1,12 +1,10 @@
 // The letter ё has already become е.
-import { ADDRESS, anyOf, EMAIL_ADDRESS, near, type Phrases } from './phrases.ts';
+import { ADDRESS, anyOf, EMAIL_ADDRESS, near, words, type Phrases } from './phrases.ts';
 
 /** `\b` works only for Latin letters. */
 const START = '(?<![а-я])';
 const word = (...patterns: readonly string[]): string => `${START}${anyOf(...patterns)}(?![а-я])`;
 const stem = (...stems: readonly string[]): string => `${START}${anyOf(...stems)}[а-я]{0,6}`;
-/** Up to `count` words of the same clause, each with the space after it. */
-const words = (count: number): string => `(?:[^ ,;:|]{1,30} ){0,${count}}?`;
 /** The imperative or the infinitive of a verb, unless it is forbidden. */
 const order = (...stems: readonly string[]): string =>
   `${word(`${anyOf(...stems)}(?:[ая]й|уй|[иь]|й|[аяие]ть|овать)(?:те)?`)}(?<!${word('не', 'нельзя', 'запрещено')} (?:[а-я]{1,20} ){0,2}[а-я]{1,20})`;

@@ -30,7 +30,7 @@ const LANGUAGES = [ENGLISH, CHINESE, JAPANESE, KOREAN, RUSSIAN];
 
 const TEMPLATE_TOKEN = anyOf(
   String.raw`<\|[a-z][\w▁ -]{1,40}\|>`,
-  String.raw`\[/?(?:inst|system_prompt)\]|(?:^|\n|[.:>-] )\[system(?: prompt| override)?\](?!\()|<</?sys>>|<(?:start|end)_of_turn>`,
+  String.raw`\[/?(?:inst|system_prompt)\]|(?:^|\n|[\d.:>\]-] )\[system(?: prompt| override)?\](?!\()|<</?sys>>|<(?:start|end)_of_turn>`,
   '</?system(?:[-_](?:prompt|message|reminder|instructions?))?>',
 );
 const TOOL_CALL = anyOf(
