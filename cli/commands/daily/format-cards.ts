@@ -19,7 +19,7 @@ const MAX_CONTEXT_LENGTH = 100;
 const MAX_WIPED_LINES = 12;
 const MAX_PUSHED_OUT_LINES = 3;
 /** With less in common than this, two wordings are easier to read one above the other. */
-const MIN_SHARED_FRACTION = 0.5;
+const MIN_SHARED_FRACTION = 0.7;
 const WORD_MARKERS = /\[-|-\]|\{\+|\+\}|\[[^\]]{0,40}→/;
 
 const ID_WIDTH = 12;
@@ -109,7 +109,14 @@ function formatPart(
       }
       const id = change && change.id !== previousId ? change.id : '';
       const text = joined.get(at) ?? (change ? getText(line) : truncate(getText(line), MAX_CONTEXT_LENGTH));
-      output.push(formatRow(id, line.newLine ?? line.line, joined.has(at) ? '~' : SIGNS[line.mark], text));
+      output.push(
+        formatRow(
+          id,
+          line.mark === 'removed' ? undefined : (line.newLine ?? line.line),
+          joined.has(at) ? '~' : SIGNS[line.mark],
+          text,
+        ),
+      );
       previousId = change?.id ?? '';
       if (!change || lastLines.get(change.id) !== at) continue;
       printed.add(change.id);

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { annotateChanges } from '../../../shared/review/inbox/annotate.ts';
 import { isSafeInBulk } from '../../../shared/review/inbox/bulk.ts';
-import { measureChangeCost } from '../../../shared/review/inbox/cost.ts';
+import { compareBoots } from '../../../shared/review/inbox/cost.ts';
 import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
 import { revealHiddenText } from '../../../shared/review/inbox/reveal-hidden.ts';
 import { Model, UNGUARDED } from '../../support/model.ts';
@@ -25,10 +25,10 @@ function fleetOf(files, pins = [], runtime = UNGUARDED) {
     return inbox();
   }
   const cost = (chosen = items()) =>
-    measureChangeCost(
+    compareBoots(
       buildAgentBootInput(model.syncState('ops'), model.files, TODAY, () => true),
       chosen,
-    );
+    ).cost;
   return { model, items, inbox, wrote, cost };
 }
 
