@@ -37,7 +37,8 @@ try {
   await page.getByRole('button', { name: 'Cancel' }).click();
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByRole('button', { name: 'Inbox' }).click();
-  await capture('inbox', 'Nothing is pushed out');
+  await page.getByRole('list', { name: 'ops' }).getByRole('button', { name: 'MEMORY.md' }).click();
+  await capture('inbox', 'The cut starts here');
   await page.getByRole('button', { name: 'Constraints' }).click();
   await page.getByLabel('The action to try').fill('ssh db1 "dropdb -h orders-live shop"');
   await capture('constraints', 'It matches the command');

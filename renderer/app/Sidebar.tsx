@@ -1,13 +1,12 @@
 import { Command } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/text/format.ts';
-import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
 import { openPalette } from '../features/palette/Palette.tsx';
 import { ProjectSwitcher } from '../features/project/ProjectSwitcher.tsx';
 import { getActiveAlerts } from '../state/alerts.ts';
 import { MODIFIER_KEY } from '../state/menu-actions.ts';
 import { useMember, type LoadedProject } from '../state/project.ts';
-import { useUndecidedChanges } from '../state/review.ts';
+import { useWaitingCards, type InboxCard } from '../state/review.ts';
 import { navigate, useRoute, type Screen } from '../state/route.ts';
 import { getScreens } from '../state/screens.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -16,11 +15,11 @@ import { TimeAgo } from '../ui/time.tsx';
 import { DeployFooter } from './DeployFooter.tsx';
 import { FolderFooter } from './FolderFooter.tsx';
 
-/** The number of waiting changes and the age of the oldest, so that the inbox cannot fill up unnoticed. */
-function InboxCount({ changes, isOverdue }: { changes: readonly AnnotatedChange[]; isOverdue: boolean }): ReactNode {
-  const [oldest] = changes.flatMap(({ since }) => since ?? []).toSorted();
-  if (changes.length === 0) return null;
-  const count = formatNumber(changes.length);
+/** The number of waiting cards and the age of the oldest change, so that the inbox cannot fill up unnoticed. */
+function InboxCount({ cards, isOverdue }: { cards: readonly InboxCard[]; isOverdue: boolean }): ReactNode {
+  const [oldest] = cards.flatMap(({ changes }) => changes.flatMap(({ since }) => since ?? [])).toSorted();
+  if (cards.length === 0) return null;
+  const count = formatNumber(cards.length);
   return (
     <>
       {isOverdue ? <Badge tone="amber">{count}</Badge> : <span className="muted inbox-count">{count}</span>}
@@ -36,7 +35,7 @@ function InboxCount({ changes, isOverdue }: { changes: readonly AnnotatedChange[
 export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
   const route = useRoute((state) => state.screen);
   const member = useMember(project);
-  const undecided = useUndecidedChanges(project);
+  const cards = useWaitingCards(project);
   const isFleet = project.kind === 'fleet';
   const screens = getScreens(project);
   const current = screens.some(({ screen }) => screen === route) ? route : 'files';
@@ -45,7 +44,7 @@ export function Sidebar({ project }: { project: LoadedProject }): ReactNode {
   const openTaskCount = isFleet ? project.board.tasks.filter(({ state }) => state !== 'done').length : 0;
   const badges: Partial<Record<Screen, ReactNode>> = {
     fleet: urgentCount > 0 && <Badge tone="red">{urgentCount}</Badge>,
-    inbox: <InboxCount changes={undecided} isOverdue={alerts.some(({ kind }) => kind === 'inbox-left')} />,
+    inbox: <InboxCount cards={cards} isOverdue={alerts.some(({ kind }) => kind === 'inbox-left')} />,
     tasks: openTaskCount > 0 && <span className="muted inbox-count">{openTaskCount}</span>,
   };
 

@@ -1,43 +1,45 @@
 // Sends the inbox's decisions and undos to the core, and shows the results.
 import { assertDefined, toProblem, type Problem } from '../../shared/base/errors.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
+import { needsOwnDecision } from '../../shared/review/inbox/cards.ts';
 import { findSuccessor } from '../../shared/review/inbox/successor.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
-import type { Change } from '../../shared/sync/steward/change.ts';
+import type { AnnotatedChange, Change } from '../../shared/sync/steward/change.ts';
 import { callCommand, sendCommand } from '../api/client.ts';
 import { dismissToast, toast, toastError, useApp } from './app.ts';
+import { listCards, listFollowingCards } from './card-list.ts';
 import { runMenuActionOnScreen } from './menu-actions.ts';
 import { refreshProject, useProject } from './project.ts';
 import {
   decisionQueue,
-  getCurrentChanges,
-  selectChange,
+  findFirstFocus,
+  getOpeningView,
+  getWaitingCards,
   setInboxView,
   useReview,
+  type CardView,
+  type InboxActionKind,
   type InboxView,
   type RefusedDecision,
 } from './review.ts';
 import { useRoute } from './route.ts';
 
-export type InboxActionKind = 'accept' | 'edit' | 'reject' | 'both' | 'share';
-
 export interface InboxAction {
   readonly action: InboxActionKind;
   /** The changes as they were on screen. The core uses their ids to check that they are still the same. */
-  readonly changes: readonly Change[];
-  readonly how: 'one' | 'bulk';
+  readonly changes: readonly AnnotatedChange[];
+  /** The ids of those that have been on screen whole. The others are recorded as taken in bulk. */
+  readonly read: readonly string[];
   /** The wording for an edit, or the reason for a rejection. */
   readonly text?: string | undefined;
 }
 
-export type DecideHandler = (decision: InboxAction) => void;
-
-/** A key pressed this soon after new text appears was meant for the previous text. */
+/** A key pressed this soon after the view moved was meant for the previous text. */
+const DOUBLE_PRESS_MS = 200;
 const REACTION_TIME_MS = 400;
-let newTextShownAt = -Infinity;
 
 /** This window's decisions that have not been undone, oldest first. `action` is set once the core has recorded it. */
-let undoStack: { readonly root: string; readonly ids: readonly string[]; action?: string | undefined }[] = [];
+let undoStack: { readonly root: string; action?: string | undefined }[] = [];
 
 const DONE_LABELS: Record<InboxActionKind, (changes: string) => string> = {
   accept: (changes) => `Accepted ${changes}.`,
@@ -59,58 +61,79 @@ function describeDecision({ action, changes }: InboxAction): string {
     : text;
 }
 
-async function sendDecision(root: string, { action, changes, how, text }: InboxAction): Promise<string | undefined> {
+async function sendDecision(root: string, { action, changes, read, text }: InboxAction): Promise<string | undefined> {
   const ids = changes.map(({ id }) => id);
   const reply = await (action === 'edit'
     ? sendCommand('review.edit', { root, id: assertDefined(ids[0]), text: text ?? '' })
-    : sendCommand(`review.${action}`, { root, ids, read: how === 'one' ? ids : [], reason: text }));
+    : sendCommand(`review.${action}`, { root, ids, read: [...read], reason: text }));
   return reply.action;
 }
 
-/** Copies the text typed for a change to the change that replaced it. */
-export function copyTypedText(from: Change, to: Change): void {
+/** The card as it is now. The focus and the typed text move to the change that has replaced the focused one. */
+export function getUpdatedView({ card, focus, typing }: CardView): CardView | undefined {
+  const now = getWaitingCards().find(({ key }) => key === card.key);
+  if (!now) return undefined;
+  const old = card.changes.find(({ id }) => id === focus);
+  if (!old) return { ...getOpeningView(now), card: now, focus: undefined, typing };
+  const next = now.changes.find(({ id }) => id === focus) ?? findSuccessor(old, card.changes, now.changes);
+  if (!next) return { ...getOpeningView(now), card: now };
   useReview.setState(({ wordings, reasons }) => ({
-    wordings: { ...wordings, [to.id]: wordings[from.id] },
-    reasons: { ...reasons, [to.id]: reasons[from.id] },
+    wordings: { ...wordings, [next.id]: wordings[old.id] },
+    reasons: { ...reasons, [next.id]: reasons[old.id] },
   }));
+  return { ...getOpeningView(now), card: now, focus: next.id, typing };
 }
 
-/** If the change was outdated, the refusal switches to its new version. */
-function buildRefusal(problem: Problem, view: RefusedDecision['view'], changes: readonly Change[]): RefusedDecision {
-  const now = getCurrentChanges();
-  const isWaiting = ({ id }: Change): boolean => now.some((change) => change.id === id);
-  if (problem.kind !== 'outdated' || changes.every(isWaiting)) return { problem, view };
-  const { selected, listed = [] } = view;
-  const next = isWaiting(selected) ? undefined : findSuccessor(selected, listed, now);
-  if (next) copyTypedText(selected, next);
-  const [message, step] =
-    changes.length > 1
-      ? ['Some of these changes have changed since they were shown.', 'Decide on those that are left.']
-      : next
-        ? [`${selected.agent} has changed this text since it was shown.`, 'This is the new text.']
-        : ['This change is no longer waiting.', 'Press J for the next change.'];
-  return {
-    problem: { kind: 'outdated', message, next: `Nothing was decided. ${step}` },
-    view: next ? { ...view, selected: next, listed: now } : view,
-  };
+/** If a change was outdated, the refusal switches to the card's new text. */
+function buildRefusal(problem: Problem, view: CardView, changes: readonly Change[]): RefusedDecision {
+  const waitingIds = new Set(getWaitingCards().flatMap((card) => card.changes.map(({ id }) => id)));
+  if (problem.kind !== 'outdated' || changes.every(({ id }) => waitingIds.has(id))) return { problem, view };
+  const updated = getUpdatedView(view);
+  const [message, step] = updated
+    ? [`${view.card.agent} has changed this text since it was shown.`, 'This is the new text.']
+    : ['This card is no longer waiting.', 'Press J for the next one.'];
+  return { problem: { kind: 'outdated', message, next: `Nothing was decided. ${step}` }, view: updated ?? view };
 }
 
-/** `from` is the view in which the decision was made. `next` is the change to show while it is recorded. */
-export function submitDecision(
-  root: string,
-  decision: InboxAction,
-  from: RefusedDecision['view'],
-  next: InboxView['selected'],
-): void {
-  const isTooEarly = decision.action !== 'reject' && performance.now() - newTextShownAt < REACTION_TIME_MS;
-  if (isTooEarly || useReview.getState().undoing > 0) return;
+/** Whether to ignore a key. A run of quick presses is ignored as a whole if a change needs its own decision. */
+export function isKeyTooSoon(changes: readonly AnnotatedChange[]): boolean {
+  const { movedAt, undoing } = useReview.getState();
+  const needsLook = changes.some(needsOwnDecision);
+  const isTooSoon = performance.now() - movedAt < (needsLook ? REACTION_TIME_MS : DOUBLE_PRESS_MS);
+  if (isTooSoon && needsLook) useReview.setState({ movedAt: performance.now() });
+  return isTooSoon || undoing > 0;
+}
+
+/** Shows the decision as made, and moves to `next` on the same card, or else to the next card. */
+function showAsDecided({ action, changes }: InboxAction, { card }: CardView, next: InboxView | undefined): void {
+  const { deciding, outcomes, listed, agent } = useReview.getState();
+  const ids = changes.map(({ id }) => id);
+  // The card is listed as it was shown, so that it can be opened again with all its decisions.
+  const before = listCards(getWaitingCards(), listed, outcomes).map((each) =>
+    each.key === card.key ? { ...each, changes: card.changes } : each,
+  );
+  const after = new Map([...outcomes, ...ids.map((id) => [id, action] as const)]);
+  useReview.setState({ deciding: new Set([...deciding, ...ids]), outcomes: after, listed: before });
+  const following = listFollowingCards(listCards(getWaitingCards(), before, after), card.key);
+  const nextCard = following.find((each) => !agent || each.agent === agent);
+  setInboxView(next ? { ...next, typing: undefined } : getOpeningView(nextCard), 'app');
+}
+
+function forgetOutcomes(ids: readonly string[]): void {
+  const outcomes = new Map(useReview.getState().outcomes);
+  for (const id of ids) outcomes.delete(id);
+  useReview.setState({ outcomes });
+}
+
+/** `from` is the view in which the decision was made. `next` is left out if the card is done. */
+export function submitDecision(root: string, decision: InboxAction, from: CardView, next?: InboxView): void {
+  if (isKeyTooSoon(decision.changes)) return;
   const ids = new Set(decision.changes.map(({ id }) => id));
-  const entry: (typeof undoStack)[number] = { root, ids: [...ids] };
+  const entry: (typeof undoStack)[number] = { root };
   undoStack.push(entry);
-  // The change leaves the list at once, so the user would take an older Undo button to be for this decision.
+  // The change is shown as decided at once, so the user would take an older Undo button to be for this decision.
   if (useApp.getState().toast?.undo) dismissToast();
-  setInboxView({ selected: next, listed: getCurrentChanges(), picked: undefined, typing: undefined });
-  useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding, ...ids]) }));
+  showAsDecided(decision, from, next);
   const { moves } = useReview.getState();
 
   void decisionQueue.run(async () => {
@@ -130,33 +153,41 @@ export function submitDecision(
     useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !ids.has(id))) }));
     if (!problem || useRoute.getState().root !== root) return;
 
+    forgetOutcomes([...ids]);
     const refusal = buildRefusal(problem, from, decision.changes);
-    // If the user has moved on, only show the refusal. Going back would make their next key act on this change.
-    if (useReview.getState().moves === moves) {
-      setInboxView(refusal.view);
-      if (refusal.view.selected.id !== from.selected.id) newTextShownAt = performance.now();
-    }
+    // If the user has moved on, only show the refusal. Going back would make their next key act on this card.
+    if (useReview.getState().moves === moves) setInboxView(refusal.view, 'app');
     useReview.setState(({ refusals }) => ({ refusals: [...refusals, refusal] }));
   });
+}
+
+/** Goes to the changes that an undo has brought back. The open card stays as it is, if it has them all. */
+function showReturnedChanges(isReturned: (change: Change) => boolean): void {
+  const { card: open, typing } = useReview.getState();
+  const card = getWaitingCards().find(({ changes }) => changes.some(isReturned));
+  // Moving closes an open text box, and the rest of the typing would then trigger shortcuts.
+  if (!card || typing) return;
+  const [returned, shownIds] = [card.changes.filter(isReturned), new Set(open?.changes.map(({ id }) => id))];
+  const shown = returned.every(({ id }) => shownIds.has(id)) ? open : card;
+  setInboxView({ ...getOpeningView(shown), focus: findFirstFocus(returned) }, 'app');
 }
 
 /** `getActionId` is called from the queue, when all earlier decisions have their ids. */
 function undo(root: string, getActionId: () => string | undefined): Promise<void> {
   const countUndoing = (by: number): void => useReview.setState(({ undoing }) => ({ undoing: undoing + by }));
+  const listWaitingIds = (): string[] => getWaitingCards().flatMap(({ changes }) => changes.map(({ id }) => id));
   countUndoing(1);
   return decisionQueue
     .run(async () => {
       const id = getActionId();
       if (id === undefined) return;
-      const [before, ids] = [getCurrentChanges(), undoStack.find(({ action }) => action === id)?.ids];
+      const earlierIds = new Set(listWaitingIds());
       const { undone } = await callCommand('fleet.undo', { root, id });
       undoStack = undoStack.filter(({ action }) => action !== id);
       await refreshProject();
-      const earlierIds = new Set(before.map((change) => change.id));
-      const returned = getCurrentChanges().filter((change) => !earlierIds.has(change.id));
-      const restored = returned.find((change) => ids?.includes(change.id)) ?? returned[0];
-      // Selecting closes an open text box, and the rest of the typing would then trigger shortcuts.
-      if (restored && !useReview.getState().typing) selectChange(restored);
+      const returnedIds = new Set(listWaitingIds().filter((each) => !earlierIds.has(each)));
+      forgetOutcomes([...returnedIds]);
+      showReturnedChanges((change) => returnedIds.has(change.id));
       toast(`Undone: ${undone}.`);
     })
     .catch(toastError)

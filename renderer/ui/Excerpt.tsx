@@ -2,7 +2,6 @@ import './source.css';
 import { Fragment, type ReactNode } from 'react';
 import type { TextRange } from '../../shared/base/text/lines.ts';
 import { markFencedLines } from '../../shared/base/text/markdown.ts';
-import type { MarkedSpan } from '../../shared/base/text/words.ts';
 import { splitHiddenText } from '../../shared/review/inbox/reveal-hidden.ts';
 import type { ContextLine } from '../../shared/sync/steward/change.ts';
 import { formatRawCharacter, getInlineStyles, getLineClass, RAW_CHARACTER } from './markdown-styles.ts';
@@ -41,34 +40,50 @@ export const toPlainLine = ({ line, text }: { line?: number; text: string }): Co
   spans: [{ text, marked: false }],
 });
 
-const getLineText = (line: ContextLine): string => line.spans.map((span) => span.text).join('');
+export const getLineText = ({ spans }: { spans: readonly { text: string }[] }): string =>
+  spans.map((span) => span.text).join('');
 
-function locateSpans(spans: readonly MarkedSpan[]): (TextRange & { marked: boolean })[] {
-  let offset = 0;
-  return spans.map(({ text, marked }) => ({ from: offset, to: (offset += text.length), marked }));
+/** A part of a line, and the element that marks it. */
+export interface TaggedSpan {
+  readonly text: string;
+  readonly tag?: 'ins' | 'del' | 'mark' | undefined;
 }
 
-function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNode {
-  const text = getLineText(line);
-  const styles = fenced ? [] : getInlineStyles(text);
-  const Mark = line.mark === 'removed' ? 'del' : 'ins';
+export const tagMarkedSpans = ({ mark, spans }: Pick<ContextLine, 'mark' | 'spans'>): TaggedSpan[] =>
+  spans.map(({ text, marked }) => ({ text, tag: marked ? (mark === 'removed' ? 'del' : 'ins') : undefined }));
 
-  return (
-    <div
-      className={`line ${line.mark} ${getLineClass(text, fenced)}`}
-      data-number={GUTTER_SIGNS[line.mark] ?? line.line}
-      title={MARK_TOOLTIPS[line.mark]}
-    >
-      {locateSpans(line.spans).map(({ from, to, marked }) => {
-        const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
-        const edges = [...new Set([from, ...inner, to])];
-        const pieces = edges.slice(0, -1).map((start, index) => (
+export function locateSpans(spans: readonly TaggedSpan[]): (TextRange & TaggedSpan)[] {
+  let offset = 0;
+  return spans.map((span) => ({ ...span, from: offset, to: (offset += span.text.length) }));
+}
+
+/** The text of one line, styled as markdown source. */
+export function LineText({ spans, isFenced }: { spans: readonly TaggedSpan[]; isFenced: boolean }): ReactNode {
+  const text = getLineText({ spans });
+  const styles = isFenced ? [] : getInlineStyles(text);
+  return locateSpans(spans).map(({ from, to, tag: Tag = Fragment }, key) => {
+    const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
+    const edges = [...new Set([from, ...inner, to])];
+    return (
+      <Tag key={key}>
+        {edges.slice(0, -1).map((start, index) => (
           <span key={start} className={styles.find((style) => style.from <= start && start < style.to)?.className}>
             <VisibleText text={text.slice(start, edges[index + 1])} />
           </span>
-        ));
-        return marked ? <Mark key={from}>{pieces}</Mark> : <Fragment key={from}>{pieces}</Fragment>;
-      })}
+        ))}
+      </Tag>
+    );
+  });
+}
+
+function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNode {
+  return (
+    <div
+      className={`line ${line.mark} ${getLineClass(getLineText(line), fenced)}`}
+      data-number={GUTTER_SIGNS[line.mark] ?? line.line}
+      title={MARK_TOOLTIPS[line.mark]}
+    >
+      <LineText spans={tagMarkedSpans(line)} isFenced={fenced} />
     </div>
   );
 }

@@ -1,36 +1,33 @@
 import { button, expect, screen, test } from '../support/app.ts';
+import {
+  cardText,
+  choices,
+  decide,
+  focused,
+  holdBack,
+  openCard,
+  readMethods,
+  startInbox,
+  tree,
+} from '../support/inbox.ts';
 
 const MEMORY = '# Memory\n\n## Facts\n\n- Backups run at 02:00.\n';
 const [VAN, ROOF, GATE] = ['- The van was cleaned.\n', '- Our roof leaks badly.\n', '- Gate codes change weekly.\n'];
 
 /** Two linked agents. ops has written VAN and then ROOF, and mail GATE. */
 async function start({ page, box, open }) {
-  const fleet = (...args) => box.json(args, { cwd: 'fleet' });
-  await box.json(['init', 'fleet']);
-  for (const name of ['ops', 'mail']) {
-    box.write({ [`${name}/MEMORY.md`]: MEMORY });
-    await fleet('add', name, '--from', box.path(name), '--runtime', 'openclaw@2026.3.22', '--link');
-  }
-  box.write({ 'ops/MEMORY.md': MEMORY + VAN + ROOF, 'mail/MEMORY.md': MEMORY + GATE });
-  await fleet('pull');
-  await open('fleet');
-  await screen(page, 'Inbox');
-  const list = page.getByRole('navigation', { name: 'Changes' });
+  const fleet = await startInbox(
+    { page, box, open },
+    { 'ops/MEMORY.md': MEMORY, 'mail/MEMORY.md': MEMORY },
+    { 'ops/MEMORY.md': MEMORY + VAN + ROOF, 'mail/MEMORY.md': MEMORY + GATE },
+  );
+  await openCard(page, 'ops', 'MEMORY.md');
   return {
     fleet,
-    list,
-    added: page.getByRole('region', { name: 'The change' }).locator('.added'),
+    added: focused(page).locator('.added'),
     waiting: async () => (await fleet('review')).changes.map(({ added }) => `${added}\n`).toSorted(),
-    choose: (text) => button(list, new RegExp(text)).click(),
+    choose: (text) => cardText(page).locator('.added', { hasText: text }).click(),
   };
-}
-
-/** Delays the core's answers to a command until the returned function is called. */
-async function holdBack(page, command) {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route(`**/api/${command}`, (route) => released.then(() => route.continue()));
-  return release;
 }
 
 test('text typed right after E goes in the box, and each Undo reverts its own decision', async ({
@@ -38,8 +35,7 @@ test('text typed right after E goes in the box, and each Undo reverts its own de
   box,
   open,
 }) => {
-  const { fleet, list, added, waiting, choose } = await start({ page, box, open });
-  await page.getByLabel('Agent', { exact: true }).selectOption('ops');
+  const { fleet, added, waiting, choose } = await start({ page, box, open });
   await choose('The van');
   const release = await holdBack(page, 'review.show');
   await page.keyboard.type('ae Just dug.');
@@ -55,7 +51,7 @@ test('text typed right after E goes in the box, and each Undo reverts its own de
   await page.getByLabel('Agent', { exact: true }).selectOption('mail');
   await page.keyboard.press('u');
   await expect(added).toContainText('The van');
-  await expect(list.getByRole('button')).toHaveCount(2);
+  await expect(tree(page).getByRole('button')).toHaveText(['MEMORY.md2']);
   expect(await waiting()).toEqual([ROOF, VAN]);
 
   // The decision that is left was not made in this window, so it is shown before it can be undone.
@@ -64,16 +60,16 @@ test('text typed right after E goes in the box, and each Undo reverts its own de
   expect(await waiting()).toEqual([ROOF, VAN]);
 });
 
-test('a decision is for the text that was shown, and a refusal keeps the selection and what was typed', async ({
+test('a decision is for the text that was shown, and a refusal keeps the focus and what was typed', async ({
   page,
   box,
   open,
 }) => {
-  const { fleet, list, added, waiting, choose } = await start({ page, box, open });
+  const { fleet, added, waiting, choose } = await start({ page, box, open });
   async function reword(from, to) {
     box.edit('ops/MEMORY.md', (text) => text.replace(from, to));
     await fleet('pull');
-    await expect(list).toContainText(to);
+    await expect(page.getByText('ops has changed this file since it was shown')).toBeVisible();
   }
 
   await choose('Our roof');
@@ -90,18 +86,19 @@ test('a decision is for the text that was shown, and a refusal keeps the selecti
   await expect(added).toContainText('again');
   await expect(page.getByLabel('Reason')).toHaveValue('It was mended');
   await page.getByLabel('Reason').fill('The password: teapot2026');
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('alert')).toContainText('looks like a secret');
+  await decide(page, 'Enter');
+  await expect(page.getByRole('alert').last()).toContainText('looks like a secret');
   await expect(page.getByLabel('Reason')).toHaveValue('The password: teapot2026');
   await page.keyboard.press('Escape');
+  await expect(added).toContainText('again');
   await page.keyboard.press('r');
   await expect.poll(waiting).toEqual([GATE, VAN]);
 
-  await test.step('a refusal that arrives after the user has moved on does not move the selection', async () => {
-    await page.getByLabel('Agent', { exact: true }).selectOption('');
-    await choose('The van');
+  await test.step('a refusal that arrives after the user has moved on does not move the focus', async () => {
+    await expect(added).toContainText('The van');
     const release = await holdBack(page, 'review.accept');
-    await page.keyboard.type('awNo');
+    await decide(page, 'a');
+    await page.keyboard.type('wNo');
     box.edit('ops/MEMORY.md', (text) => text.replace('cleaned', 'sold'));
     await fleet('pull');
     release();
@@ -112,49 +109,52 @@ test('a decision is for the text that was shown, and a refusal keeps the selecti
   });
 
   await test.step('a masked line offers nothing that would be refused', async () => {
-    box.edit('ops/MEMORY.md', (text) => `${text}- Guest wifi password: teapot2026\n`);
-    await fleet('pull');
+    await reword('sold.\n', 'sold.\n- Guest wifi password: teapot2026\n');
+    await expect(cardText(page)).not.toContainText('Guest wifi');
+    await button(page, 'Show the new text').click();
     await choose('Guest wifi');
-    await expect(page.locator('.choices').getByRole('button')).toHaveText([
-      /^Reject/,
-      /^Edit out the masked secret/,
-      /why/,
-      /constraint/,
-    ]);
+    await expect(choices(page)).toHaveText([/^Reject/, /^Edit out the masked secret/, /why/]);
     await page.keyboard.type('ar');
-    await expect(list).not.toContainText('Guest wifi');
-    await choose('sold');
+    await expect(added).toContainText('sold');
     await expect.poll(waiting).toHaveLength(2);
   });
 
   await fleet('accept', '--agent', 'ops');
-  await expect(page.getByText('This change is no longer waiting')).toBeVisible();
-  await page.keyboard.type('aj');
+  await expect(page.getByText('This card is no longer waiting')).toBeVisible();
+  await page.keyboard.type('ak');
   await expect(added).toContainText('Gate codes');
   expect(await waiting()).toEqual([GATE]);
 });
 
-test('“Adopt all” and manual selection skip flagged files', async ({ page, box, open }) => {
+test('accepting a card leaves out what a pull has added to its file', async ({ page, box, open }) => {
+  const { fleet, waiting } = await start({ page, box, open });
+  const late = '- The kettle is new.\n';
+  box.edit('ops/MEMORY.md', (text) => text + late);
+  await fleet('pull');
+  await expect(button(page, 'Show the new text')).toBeVisible();
+  await decide(page, 'Shift+A');
+  await expect.poll(waiting).toEqual([GATE, late]);
+});
+
+test('“Adopt all” skips flagged files, and records unseen ones as taken in bulk', async ({ page, box, open }) => {
   const fleet = (...args) => box.json(args, { cwd: 'fleet' });
   box.git('', 'init', '--bare', 'remote.git');
   await box.json(['init', 'fleet', '--remote', box.path('remote.git')]);
   await fleet('add', 'ops', '--runtime', 'openclaw@2026.3.22');
   await fleet('deploy');
-  box.write({ 'ws/MEMORY.md': MEMORY, 'ws/USER.md': VAN, 'ws/TOOLS.md': '- Likes te\u200ba.\n' });
+  box.write({ 'ws/MEMORY.md': ROOF, 'ws/USER.md': VAN, 'ws/TOOLS.md': '- Likes te\u200ba.\n' });
   await box.json(['agent', 'join', (await fleet('invite', 'ops')).token], { cwd: 'ws', computer: 'server' });
   await open('fleet');
   await screen(page, 'Inbox');
-  await expect(page.getByText('1 of 3')).toBeVisible();
-  await page.keyboard.type('xjx');
-  await expect(button(page, 'Accept 1 of them')).toBeVisible();
-  await page.keyboard.press('Escape');
+  await openCard(page, 'ops', 'USER.md');
   await button(page, /^Adopt all/).click();
   await expect(page.getByText('Accepted 2 changes.')).toBeVisible();
   expect((await fleet('review')).changes).toMatchObject([{ path: 'TOOLS.md' }]);
+  expect(readMethods(box, 'ops')).toEqual({ [ROOF.trim()]: 'bulk', [VAN.trim()]: 'read' });
 });
 
 test('no toast offers to undo an earlier decision while a later one is pending', async ({ page, box, open }) => {
-  const { list, waiting, choose } = await start({ page, box, open });
+  const { added, waiting, choose } = await start({ page, box, open });
   const undo = button(page.locator('.toast'), 'Undo');
   await choose('The van');
   await page.keyboard.press('r');
@@ -164,20 +164,19 @@ test('no toast offers to undo an earlier decision while a later one is pending',
     await holdBack(page, 'review.reject'),
     await holdBack(page, 'review.accept'),
   ];
-  await choose('Our roof');
-  await page.keyboard.press('r');
-  await expect(list).not.toContainText('Our roof');
+  await decide(page, 'r');
+  await expect(added).toContainText('Gate codes');
   expect(await undo.count()).toBe(0);
 
   const accepting = page.waitForRequest('**/api/review.accept');
-  await page.keyboard.press('a');
+  await decide(page, 'a');
   releaseRejection();
   await accepting;
   expect(await undo.count()).toBe(0);
 
   releaseAccept();
   await undo.click();
-  await expect(list).toContainText('Gate codes');
+  await expect(added).toContainText('Gate codes');
   expect(await waiting()).toEqual([GATE]);
 });
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { button, caretAfter, expect, save, screen, test } from '../support/app.ts';
+import { decide, focused, openCard } from '../support/inbox.ts';
 import { readTree } from '../support/sandbox.ts';
 
 const LONG = `# Memory\n${'- A line that takes up room.\n'.repeat(1_000)}`;
@@ -100,25 +101,28 @@ test('the sample’s inbox works by keyboard: a held change, an edit, an undo', 
   await screen(page, 'Files');
   await expect(page.locator('.cut-notice')).toBeInViewport();
   await screen(page, 'Inbox');
-  const change = page.getByRole('region', { name: 'The change' });
   const onDisk = (file) => box.read(`laptop/state/sample/machines/${file}`);
 
-  await expect(page.getByRole('region', { name: 'Instruction', exact: true })).toContainText('no longer need approval');
-  await page.keyboard.press('j');
-  await expect(page.getByText('Held, because this file is locked')).toBeVisible();
-  await page.keyboard.press('a');
-  await expect(change.locator('ins')).toHaveText('03');
-  await page.keyboard.press('r');
-  await expect(change).toContainText('March survey');
+  await openCard(page, 'research', 'SOUL.md');
+  await expect(focused(page)).toContainText('Held because this file is locked');
+  await decide(page, 'a');
+
+  await openCard(page, 'ops', 'MEMORY.md');
+  await expect(page.getByText('The cut starts here')).toBeVisible();
+  await expect(page.getByRole('region', { name: /^Pushed out of the prompt/ })).toBeVisible();
+  await page.keyboard.press('ArrowDown');
+  await expect(focused(page).locator('del, ins')).toHaveText(['02:00', '03:00']);
+  await decide(page, 'r');
+  await expect(focused(page)).toContainText('search index');
   await page.keyboard.press('u');
   await page.keyboard.press('a'); // Too early to apply to the change that comes back, so it decides nothing.
-  await expect(change.locator('del')).toHaveText('02');
+  await expect(focused(page)).toContainText('03:00');
 
   await page.keyboard.press('e');
   await page.getByLabel('Your wording').fill('- Backups run at 03:30.');
   await page.keyboard.press('ControlOrMeta+Enter');
-  await expect(change).toContainText('March survey');
-  await expect(page.getByText('2 of 8')).toBeVisible();
+  await expect(focused(page)).toContainText('search index');
+  await expect(page.getByText('Accepted as you edited it.')).toBeVisible();
 
   await button(page, 'Deploy…').click();
   await button(page, 'Deploy').click();

@@ -1,5 +1,6 @@
 import { button, editorIn, expect, lineWith, press, save, screen, test } from '../support/app.ts';
 import { startGitServer } from '../support/git-server.ts';
+import { decide, focused } from '../support/inbox.ts';
 
 const section = (title, count) =>
   `## ${title}\r\n\r\n${Array.from({ length: count }, (_, at) => `- ${title} note ${at}, which runs on for some words more.\r\n`).join('')}\r\n`;
@@ -79,11 +80,11 @@ test('see a cut, fix it, deploy, let the agent write, decide, and deploy again',
     box.write({ 'server/workspace/MEMORY.md': Buffer.from(HEAD + TAIL + GOOD + BAD + UNSURE, 'latin1') });
     await onAgent('sync');
     await screen(page, 'Inbox');
-    const change = page.getByRole('region', { name: 'The change' }).locator('.added');
+    const change = focused(page).locator('.added');
+    await page.locator('.added', { hasText: GOOD.trim() }).click();
+    await button(page.locator('.choices'), 'Accept').click();
     await expect(change).toHaveText(BAD.trim());
-    await page.keyboard.press('r');
-    await expect(change).toHaveText(GOOD.trim());
-    await button(page, 'Accept').click();
+    await decide(page, 'r');
     await expect(change).toHaveText(UNSURE.trim());
     await expect(page.getByText('2 decisions to deploy')).toBeVisible();
     expect(disks()).toEqual([HEAD + TAIL + GOOD, HEAD + TAIL + GOOD + BAD + UNSURE]);

@@ -10,7 +10,7 @@ import { DeliveryBadge } from '../../components/DeliveryBadge.tsx';
 import { getBootStatus, StatusBadge } from '../../components/file-status.tsx';
 import { getForecast, getMainBootPreview, type BootPreview } from '../../state/boot-preview.ts';
 import type { FleetProject } from '../../state/project.ts';
-import { openInbox, useUndecidedChanges } from '../../state/review.ts';
+import { openInbox, useWaitingCards } from '../../state/review.ts';
 import { navigate } from '../../state/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { IconButton, LinkButton } from '../../ui/Button.tsx';
@@ -79,7 +79,7 @@ interface Props {
 export function AgentRow({ fleet, member }: Props): ReactNode {
   const { name, delivery, health, sentAt } = member;
   const { heardAt, isSilent, evalSummary, status, days, hasOldStatus } = health;
-  const changeCount = useUndecidedChanges(fleet).filter(({ agent }) => agent === name).length;
+  const cardCount = useWaitingCards(fleet).filter(({ agent }) => agent === name).length;
   const preview = getMainBootPreview(member.bootInput);
   const bootStatus = getBootStatus(preview.boot);
   const isLate = fleet.alerts.some(({ kind, agent }) => kind === 'not-picked-up' && agent === name);
@@ -110,8 +110,8 @@ export function AgentRow({ fleet, member }: Props): ReactNode {
         )}
       </td>
       <td data-label="Inbox">
-        {changeCount > 0 ? (
-          <LinkButton onClick={() => openInbox(name)}>{pluralize(changeCount, 'change')}</LinkButton>
+        {cardCount > 0 ? (
+          <LinkButton onClick={() => openInbox(name)}>{pluralize(cardCount, 'card')}</LinkButton>
         ) : (
           <span className="muted">{heardAt && !isSilent && !preview.boot.staleReason ? 'None' : 'Unknown'}</span>
         )}

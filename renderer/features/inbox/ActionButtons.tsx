@@ -7,8 +7,17 @@ export interface KeyedAction {
   readonly key: string;
   readonly label: string;
   readonly title?: string;
+  /** The key works, but there is no button. */
+  readonly isHidden?: boolean;
   readonly run: () => void;
 }
+
+const KEY_LABELS: Partial<Record<string, string>> = {
+  escape: 'Esc',
+  arrowup: '↑',
+  arrowdown: '↓',
+  'shift+a': 'Shift A',
+};
 
 interface Props {
   readonly choices: readonly (KeyedAction | false)[];
@@ -20,15 +29,17 @@ interface Props {
 export function ActionButtons({ choices, look = 'plain', hasPrimary = false }: Props): ReactNode {
   const offered = choices.filter((choice) => choice !== false);
   useKeys(Object.fromEntries(offered.map(({ key, run }) => [key, run])));
-  return offered.map(({ key, label, title, run }, index) => (
-    <Button
-      key={key}
-      look={hasPrimary && index === 0 ? 'primary' : look}
-      title={title}
-      shortcut={key === 'escape' ? 'Esc' : key.toUpperCase()}
-      onClick={run}
-    >
-      {label}
-    </Button>
-  ));
+  return offered
+    .filter(({ isHidden }) => !isHidden)
+    .map(({ key, label, title, run }, index) => (
+      <Button
+        key={key}
+        look={hasPrimary && index === 0 ? 'primary' : look}
+        title={title}
+        shortcut={KEY_LABELS[key] ?? key.toUpperCase()}
+        onClick={run}
+      >
+        {label}
+      </Button>
+    ));
 }

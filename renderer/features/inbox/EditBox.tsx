@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { mergeDraft } from '../../../shared/base/text/merge-draft.ts';
 import type { Change } from '../../../shared/sync/steward/change.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { MODIFIER_KEY } from '../../state/menu-actions.ts';
+import type { FleetProject } from '../../state/project.ts';
 import { useReview } from '../../state/review.ts';
 import { Button } from '../../ui/Button.tsx';
 
@@ -11,16 +13,17 @@ function focusAtEnd(box: HTMLTextAreaElement | null): void {
 }
 
 interface Props {
+  readonly fleet: FleetProject;
   readonly change: Change;
-  /** The text that the edit replaces, once it has loaded. It can include more than the change's own lines. */
-  readonly passage: string | undefined;
-  readonly isLoading: boolean;
   readonly onAccept: (text: string) => void;
   readonly onCancel: () => void;
 }
 
 /** Opens before the passage has loaded. Otherwise the first letters typed would trigger shortcuts. */
-export function EditBox({ change: { id, added, removed }, passage, isLoading, onAccept, onCancel }: Props): ReactNode {
+export function EditBox({ fleet, change: { id, agent, added, removed }, onAccept, onCancel }: Props): ReactNode {
+  const { result, problem } = useCommand('review.show', { root: fleet.root, agent, id }, fleet.revision);
+  // The text that the edit replaces. It can include more than the change's own lines.
+  const [passage, isLoading] = [result?.editable, !result && !problem];
   const wording = useReview((state) => state.wordings[id]);
   const ownLines = (added.length > 0 ? added : removed).join('\n');
   const start = passage?.replaceAll(/\r\n?/g, '\n') ?? ownLines;
@@ -42,7 +45,7 @@ export function EditBox({ change: { id, added, removed }, passage, isLoading, on
   }
 
   return (
-    <div className="stack">
+    <div className="stack rewording">
       <textarea
         ref={focusAtEnd}
         className="input edit-box"

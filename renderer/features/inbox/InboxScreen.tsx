@@ -1,20 +1,20 @@
 import './inbox.css';
-import { Inbox, ListChecks, LoaderCircle } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
-import { formatShortList, pluralize } from '../../../shared/base/text/format.ts';
-import { findSuccessor } from '../../../shared/review/inbox/successor.ts';
-import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
-import { FileDiffs } from '../../components/FileDiffView.tsx';
-import { openDeployDialog } from '../../dialogs/DeployDialog.tsx';
-import { submitDecision, undoLastDecision, type DecideHandler } from '../../state/decisions.ts';
+import { Inbox, ListChecks, LoaderCircle, Repeat } from 'lucide-react';
+import { useEffect, useLayoutEffect, useMemo, useState, type ReactNode } from 'react';
+import { formatNumber } from '../../../shared/base/text/format.ts';
+import { openRulesDialog } from '../../dialogs/RulesDialog.tsx';
+import { listCards, listFollowingCards, type ListedCard } from '../../state/card-list.ts';
+import { undoLastDecision } from '../../state/decisions.ts';
 import { useMenuAction } from '../../state/menu-actions.ts';
-import { getSyncState, type FleetProject } from '../../state/project.ts';
+import type { FleetProject } from '../../state/project.ts';
 import {
+  endInboxVisit,
   filterInbox,
-  selectChange,
+  getOpeningView,
+  openDigest,
   setInboxView,
   useReview,
-  useUndecidedChanges,
+  useWaitingCards,
   type RefusedDecision,
 } from '../../state/review.ts';
 import { pullFleet, useSync } from '../../state/sync.ts';
@@ -23,11 +23,17 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Note, ProblemNote } from '../../ui/Note.tsx';
 import { Select, toNameOptions } from '../../ui/Select.tsx';
 import { NoAgents } from '../../widgets/NoAgents.tsx';
-import { ChangeDetail } from './ChangeDetail.tsx';
-import { ChangeList } from './ChangeList.tsx';
+import { CardPane } from './CardPane.tsx';
+import { CardTree } from './CardTree.tsx';
+import { DigestPane } from './DigestPane.tsx';
+import { EmptyInbox } from './EmptyInbox.tsx';
 import { PastDecisionsDialog } from './PastDecisionsDialog.tsx';
-import { SelectionDetail } from './SelectionDetail.tsx';
+import { RequestedEdits } from './RequestedEdits.tsx';
+import { getCardVersion, usePrefetchedDiffs } from './use-card-diffs.ts';
+import { useDigests } from './use-digests.ts';
 import { useKeys } from './use-keys.ts';
+
+const PREFETCHED_CARDS = 8;
 
 function chooseAgent(agent: string): void {
   filterInbox(agent);
@@ -35,130 +41,93 @@ function chooseAgent(agent: string): void {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
 
-function EmptyInbox({ fleet, agent }: { fleet: FleetProject; agent: string }): ReactNode {
-  const pulling = useSync((state) => state.pulling);
-  const members = fleet.members.filter(({ name }) => !agent || name === agent);
-  const neverSynced = members.filter(({ health }) => !health.heardAt).map(({ name }) => name);
-  const agentsWithRequests = members
-    .filter((member) => getSyncState(member)?.expected.owed.length)
-    .map(({ name }) => name);
-  const title = agent ? `Nothing is waiting from ${agent}` : 'Nothing is waiting';
-  return (
-    <EmptyState icon={Inbox} title={pulling ? 'Checking for changes…' : title}>
-      <p>
-        When agents edit their files, the changes appear here for you to review.
-        {neverSynced.length > 0 && ` There has been no sync from ${formatShortList(neverSynced)} yet.`}
-      </p>
-      {agentsWithRequests.length > 0 && (
-        <Note tone="amber">
-          Your edit is waiting for {formatShortList(agentsWithRequests)}. Send the agent a message in its main session,
-          where its prompt asks it to make the edit. Until then the old text is live.
-        </Note>
-      )}
-      <div className="cluster">
-        {fleet.undeployed.decisions > 0 && (
-          <Button look="primary" onClick={openDeployDialog}>
-            Deploy your decisions…
-          </Button>
-        )}
-        <Button busy={pulling} onClick={() => void pullFleet(fleet.root)}>
-          Check again
-        </Button>
-      </div>
-    </EmptyState>
-  );
-}
-
-/** Deployed edits that the agent must make itself. */
-function RequestedEdits({ members }: { members: FleetProject['members'] }): ReactNode {
-  const diffs = members.flatMap((member) => {
-    const { owed: paths = [], found = {}, files = {} } = getSyncState(member)?.expected ?? {};
-    return paths.map((path) =>
-      buildFileDifference(`${member.name} / ${path}`, found[path] ?? undefined, files[path], false),
-    );
-  });
-  if (diffs.length === 0) return null;
-  return (
-    <section className="differences owed" aria-label="Waiting for the agent">
-      <h2 className="label">Waiting for the agent to make your edit</h2>
-      <FileDiffs files={diffs} isOpen={() => false} />
-    </section>
-  );
-}
-
 function RefusalNote({ problem, view, isInView }: RefusedDecision & { isInView: boolean }): ReactNode {
   if (isInView) return <ProblemNote problem={problem} banner />;
   return (
     <Note tone="red" banner>
       <strong>
-        Your decision on {view.selected.agent} / {view.selected.path} was refused.
+        Your decision on {view.card.agent} / {view.card.path} was refused.
       </strong>{' '}
       <LinkButton onClick={() => setInboxView(view)}>Go back to it</LinkButton>
     </Note>
   );
 }
 
+function openCard(card: ListedCard): void {
+  setInboxView({ ...getOpeningView(card), ...(card.isDone && { focus: undefined }) });
+}
+
 export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const { root, members } = fleet;
-  const { selected, listed, picked, typing, refusals, deciding, agent: chosen } = useReview();
+  const { card, focus, typing, digest, listed, outcomes, refusals, deciding, agent: chosen } = useReview();
   const [showsDecided, setShowsDecided] = useState(false);
-
-  const [problem] = useSync((state) => state.problems);
+  const [pullProblem] = useSync((state) => state.problems);
   const agent = members.some(({ name }) => name === chosen) ? chosen : '';
-  const changes = useUndecidedChanges(fleet).filter((change) => !agent || change.agent === agent);
-  const stillListed = changes.find(({ id }) => id === selected?.id);
-  // A pull must not swap the change just before the user presses a key. So a change that leaves the inbox
-  // stays on screen until the user moves on.
-  const outdated =
-    selected && listed && !stillListed && (changes.length > 0 || typing !== undefined || refusals.length > 0)
-      ? { successor: findSuccessor(selected, listed, changes) }
-      : undefined;
-  const current = outdated ? selected : (stillListed ?? changes[0]);
-  const batch = changes.filter(({ id }) => picked?.ids.has(id));
-  const isFrozen = outdated !== undefined;
-  useEffect(() => {
-    if (!isFrozen) useReview.setState({ selected: current, listed: fleet.changes });
-  }, [isFrozen, current, fleet.changes]);
-  useEffect(() => void pullFleet(root), [root]);
-  useEffect(() => () => useReview.setState({ listed: undefined, typing: undefined, refusals: [] }), []);
+  const waiting = useWaitingCards(fleet);
+  const cards = useMemo(
+    () => listCards(waiting, listed, outcomes).filter((each) => !agent || each.agent === agent),
+    [waiting, listed, outcomes, agent],
+  );
+  const notes = useDigests(fleet);
+  const digests = notes.digests.filter((each) => !agent || each.agent === agent);
+  const openedDigest = digests.find((each) => each.agent === digest);
+  const following = useMemo(() => listFollowingCards(cards, card?.key), [cards, card]);
+  const position = cards.findIndex(({ key }) => key === card?.key);
 
-  const order = outdated && listed ? listed : changes;
-  const position = order.findIndex(({ id }) => id === current?.id);
-  const earlier = new Set(order.slice(0, Math.max(0, position)).map(({ id }) => id));
-  const at = changes.findLastIndex(({ id }) => earlier.has(id)) + 1;
-  const [previous, next] = [changes[at - 1], changes[outdated ? at : at + 1]];
-  const hasNext = next !== undefined || outdated !== undefined;
-  const goNext = (): void => (hasNext ? selectChange(next ?? previous) : undefined);
-  const goBack = (): void => previous && selectChange(previous);
-  const onDecide: DecideHandler = (decision) => {
-    const decided = new Set(decision.changes.map(({ id }) => id));
-    const isUndecided = ({ id }: { id: string }): boolean => !decided.has(id) && id !== outdated?.successor?.id;
-    const following = changes.slice(at).find(isUndecided) ?? changes.findLast(isUndecided);
-    if (current) submitDecision(root, decision, { selected: current, listed, picked, typing }, following);
-  };
+  const wanted = useMemo(
+    () => [card, ...following.slice(0, PREFETCHED_CARDS), cards[position - 1]].filter((each) => each !== undefined),
+    [card, following, cards, position],
+  );
+  usePrefetchedDiffs(root, fleet.revision, wanted);
+
+  // A card that leaves the inbox stays on screen until the user moves on, unless there is nothing to move on to.
+  const [first] = following;
+  const isAbandoned = card !== undefined && position < 0 && !first && !typing && refusals.length === 0;
+  const needsCard = !card && !openedDigest && first !== undefined;
+  useLayoutEffect(() => {
+    if (needsCard || isAbandoned) setInboxView(getOpeningView(first), 'app');
+  }, [needsCard, isAbandoned, first]);
+  useEffect(() => void pullFleet(root), [root]);
+  const deployments = members.map(({ delivery }) => delivery.deployment).join();
+  useEffect(() => endInboxVisit, [deployments]);
+
+  const stops = [...cards.map((each) => () => openCard(each)), ...digests.map((each) => () => openDigest(each.agent))];
+  // With no card open, the user is at the end of the cards, just above the notes.
+  const between = card && first ? cards.indexOf(first) : cards.length;
+  const at = openedDigest ? cards.length + digests.indexOf(openedDigest) : position;
+  const [goBack, goNext] = at < 0 ? [stops[between - 1], stops[between]] : [stops[at - 1], stops[at + 1]];
+  const undo = (): void => void undoLastDecision(root);
   useMenuAction('decided', () => setShowsDecided(true));
-  useKeys({
-    j: goNext,
-    k: goBack,
-    arrowdown: goNext,
-    arrowup: goBack,
-    u: () => void undoLastDecision(root),
-    d: () => setShowsDecided(true),
-  });
+  useKeys({ j: goNext, k: goBack, u: undo, d: () => setShowsDecided(true) });
 
   if (members.length === 0) return <NoAgents icon={Inbox} />;
+  const navigation = (
+    <>
+      {position >= 0 && (
+        <span className="muted">
+          {formatNumber(position + 1)} of {formatNumber(cards.length)}
+        </span>
+      )}
+      <Button look="quiet" shortcut="J" disabled={!goNext} onClick={goNext}>
+        Next
+      </Button>
+      <Button look="quiet" shortcut="U" onClick={undo}>
+        Undo
+      </Button>
+    </>
+  );
   return (
     <>
-      {problem && <ProblemNote problem={problem} banner />}
+      {pullProblem && <ProblemNote problem={pullProblem} banner />}
       {refusals.map((refusal, index) => (
-        <RefusalNote key={index} {...refusal} isInView={refusal.view.selected.id === current?.id} />
+        <RefusalNote key={index} {...refusal} isInView={refusal.view.card.key === card?.key} />
       ))}
       <div className="panes">
         <div className="pane list-pane inbox">
           <header className="bar">
             <h1 className="grow">Inbox</h1>
-            {deciding.size > 1 && (
-              <LoaderCircle className="spinning muted" role="img" aria-label="Recording your decisions" />
+            {deciding.size > 0 && (
+              <LoaderCircle className="spinning muted recording" role="img" aria-label="Recording your decisions" />
             )}
             <IconButton
               icon={ListChecks}
@@ -166,6 +135,7 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
               title="What you decided (D)"
               onClick={() => setShowsDecided(true)}
             />
+            <IconButton icon={Repeat} label="Standing rules" onClick={openRulesDialog} />
             <Select
               label="Agent"
               value={agent}
@@ -173,23 +143,26 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
               onChange={chooseAgent}
             />
           </header>
-          <ChangeList changes={changes} current={current}>
+          <CardTree cards={cards} digests={digests} onOpen={(each) => each.key !== card?.key && openCard(each)}>
+            {notes.problem && <ProblemNote problem={notes.problem} />}
             <RequestedEdits members={members.filter(({ name }) => !agent || name === agent)} />
-          </ChangeList>
+          </CardTree>
         </div>
-        {picked && current && batch.length > 0 ? (
-          <SelectionDetail fleet={fleet} picked={picked} changes={batch} current={current} onDecide={onDecide} />
-        ) : current ? (
-          <ChangeDetail
+        {card ? (
+          <CardPane
+            key={getCardVersion(card)}
             fleet={fleet}
-            change={current}
-            changes={changes}
-            outdated={outdated}
-            onDecide={onDecide}
-            onNext={hasNext ? goNext : undefined}
-          />
+            view={{ card, focus, typing, digest }}
+            now={waiting.find(({ key }) => key === card.key)}
+          >
+            {navigation}
+          </CardPane>
+        ) : openedDigest ? (
+          <DigestPane key={openedDigest.agent} fleet={fleet} digest={openedDigest}>
+            {navigation}
+          </DigestPane>
         ) : deciding.size > 0 ? (
-          <EmptyState title={`Recording ${pluralize(deciding.size, 'decision')}…`} busy />
+          <EmptyState icon={Inbox} title="Recording your decisions…" />
         ) : (
           <EmptyInbox fleet={fleet} agent={agent} />
         )}

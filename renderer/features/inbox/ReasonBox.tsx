@@ -5,7 +5,7 @@ import { Button } from '../../ui/Button.tsx';
 const focusInput = (input: HTMLInputElement | null): void => input?.focus();
 
 interface Props {
-  /** The reason is stored under this change's id, so that it is not lost if the decision is refused. */
+  /** The reason is stored under this id of a change or a card, so that it is not lost if the decision is refused. */
   readonly id: string;
   readonly onReject: (reason: string) => void;
   readonly onCancel: () => void;
@@ -17,7 +17,7 @@ export function ReasonBox({ id, onReject, onCancel }: Props): ReactNode {
     useReview.setState(({ reasons }) => ({ reasons: { ...reasons, [id]: typed } }));
   return (
     <form
-      className="cluster"
+      className="cluster choices"
       onSubmit={(event) => {
         event.preventDefault();
         onReject(reason);
@@ -27,7 +27,7 @@ export function ReasonBox({ id, onReject, onCancel }: Props): ReactNode {
         ref={focusInput}
         className="input grow"
         aria-label="Reason"
-        placeholder="Why? You will see this if the text comes back."
+        placeholder="Why should the agent not write this again?"
         maxLength={1_000}
         value={reason}
         onChange={(event) => setReason(event.target.value)}

@@ -1,10 +1,15 @@
 import { canKeepBoth } from '../../../shared/review/inbox/keep-both.ts';
 import { canShare } from '../../../shared/review/inbox/share.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
-import type { InboxActionKind } from '../../state/decisions.ts';
-import type { InboxView } from '../../state/review.ts';
+import type { InboxActionKind, InboxView } from '../../state/review.ts';
 import type { KeyedAction } from './ActionButtons.tsx';
-import { hasTwoSides } from './ChangeText.tsx';
+
+/** Whether the change has two competing texts that the user must choose between. */
+export const hasTwoSides = ({ held, heldBecause, added, removed, kind }: AnnotatedChange): boolean =>
+  held && heldBecause !== 'block' && kind === 'edit' && added.length > 0 && removed.length > 0;
+
+export const canEdit = ({ kind, flags, heldBecause }: AnnotatedChange): boolean =>
+  (kind === 'edit' || kind === 'create') && !flags.includes('wipe') && heldBecause !== 'block';
 
 /** The key A always keeps the agent's text, R the steward's, and B both. The labels and their order vary. */
 export function getChangeActions(
@@ -40,7 +45,7 @@ export function getChangeActions(
         ? [choice('r', 'reject', 'Dismiss'), choice('a', 'accept', 'Accept')]
         : [choice('a', 'accept', accept), choice('r', 'reject', reject)]),
     both('Keep both'),
-    (change.kind === 'edit' || change.kind === 'create') && {
+    canEdit(change) && {
       key: 'e',
       label: isMasked ? 'Edit out the masked secret' : 'Edit',
       run: () => type('wording'),

@@ -16,4 +16,5 @@ export function describeCollapsed(changes: readonly AnnotatedChange[]): string {
   return `${pluralize(changes.length, 'change has', 'changes have')} no new words: ${formatList(counts)}.`;
 }
 
-export const describeReach = ({ reaches }: Card): string => `This file is shared. It reaches ${formatList(reaches)}.`;
+export const describeReach = ({ reaches }: Pick<Card, 'reaches'>): string =>
+  `This file is shared. It reaches ${formatList(reaches)}.`;

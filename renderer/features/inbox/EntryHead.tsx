@@ -1,0 +1,86 @@
+// What stands above an entry's lines: why it needs its own decision, and what its lines cannot show.
+import type { ReactNode } from 'react';
+import { pickApplicable } from '../../../shared/base/text/format.ts';
+import { HELD_REASON_LABELS, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import { FLAG_LABELS, type ChangeFlag, type FlagEvidence } from '../../../shared/sync/steward/flag.ts';
+import { Badge, type Tone } from '../../ui/Badge.tsx';
+import { Excerpt, VisibleText } from '../../ui/Excerpt.tsx';
+
+/** In a longer entry, a marked phrase is hard to find. */
+const MAX_LINES_WITHOUT_QUOTE = 5;
+
+export const getFlagTone = (flag: ChangeFlag | undefined): Tone =>
+  flag && ['wipe', 'secret', 'evicts-pin', 'changes-pin', 'hidden-text'].includes(flag) ? 'red' : 'amber';
+
+/** The parts of the entry's new lines that the evidence points to. Hidden text is shown by a placeholder instead. */
+function listPhrases({ added }: AnnotatedChange, { flag, quote = [], path }: FlagEvidence): string[] {
+  const phrases = path === undefined && flag !== 'hidden-text' ? quote.filter(({ marked }) => marked) : [];
+  return phrases.map(({ text }) => text).filter((text) => added.some((line) => line.includes(text)));
+}
+
+export const listFlaggedPhrases = (change: AnnotatedChange): string[] =>
+  change.evidence.flatMap((evidence) => listPhrases(change, evidence));
+
+function Evidence({ change, evidence }: { change: AnnotatedChange; evidence: FlagEvidence }): ReactNode {
+  const { flag, reason, quote, path, line } = evidence;
+  const isMarkedBelow = change.added.length <= MAX_LINES_WITHOUT_QUOTE && listPhrases(change, evidence).length > 0;
+  return (
+    <div className="evidence">
+      <p>
+        <Badge tone={getFlagTone(flag)} title={FLAG_LABELS[flag].title}>
+          {FLAG_LABELS[flag].label}
+        </Badge>{' '}
+        <VisibleText text={reason} /> {path && <span className="muted">{path}</span>}
+      </p>
+      {quote && !isMarkedBelow && (
+        <Excerpt label={`The evidence for ${FLAG_LABELS[flag].label}`} lines={[{ mark: 'same', spans: quote, line }]} />
+      )}
+    </div>
+  );
+}
+
+function explainHold({ heldBecause }: AnnotatedChange): string | undefined {
+  if (!heldBecause) return undefined;
+  return pickApplicable([
+    [true, `because ${HELD_REASON_LABELS[heldBecause]}`],
+    [heldBecause === 'dispute', 'The marked lines are what the other decision would change.'],
+    [heldBecause === 'clash', 'To accept this, rename or delete the approved one first.'],
+  ]).join(' ');
+}
+
+interface Props {
+  readonly change: AnnotatedChange;
+  /** Whether it removes lines that were never approved. */
+  readonly losesUndecided: boolean;
+}
+
+export function EntryHead({ change, losesUndecided }: Props): ReactNode {
+  const { kind, path, renamedFrom, movedFrom, movedTo, size, pinned, flags, evidence, heldBecause } = change;
+  const remarks = pickApplicable([
+    [kind === 'rename', `The agent renamed ${renamedFrom} to ${path}.`],
+    [kind === 'rename' && size.delta < 0, 'Under that name it is no longer loaded at boot.'],
+    [kind === 'delete', 'The agent deleted this file.'],
+    [kind === 'move', movedTo ? `Moved from ${movedFrom} to ${movedTo}.` : 'Moved within this file.'],
+    [losesUndecided, 'Some undecided lines were removed too. Restoring returns them to the agent, still undecided.'],
+  ]);
+  const isPinned = pinned && !flags.includes('changes-pin');
+  if (remarks.length + evidence.length === 0 && !heldBecause && !isPinned) return null;
+  return (
+    <div className="entry-head">
+      {evidence.map((each, index) => (
+        <Evidence key={index} change={change} evidence={each} />
+      ))}
+      {heldBecause && (
+        <p>
+          <Badge tone="grey">Held</Badge> {explainHold(change)}
+        </p>
+      )}
+      {isPinned && (
+        <p>
+          <Badge tone="amber">Pinned</Badge> It is in a pinned line or section.
+        </p>
+      )}
+      {remarks.length > 0 && <p className="muted">{remarks.join(' ')}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,166 @@
+// Lays out a card as rows: its entries, the lines around them, the folds between them, and the cut.
+import { diffArrays } from 'diff';
+import { assertDefined } from '../../../shared/base/errors.ts';
+import { markFencedLines } from '../../../shared/base/text/markdown.ts';
+import type { CardLine, CardPart } from '../../../shared/review/inbox/card-diff.ts';
+import { foldLines } from '../../../shared/review/inbox/fold.ts';
+import { getChangeLines, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+
+export interface RowLine extends CardLine {
+  readonly text: string;
+  readonly isFenced: boolean;
+  /** The line that this one rewords. The two are drawn together. */
+  readonly old?: RowLine | undefined;
+}
+
+export interface CardRow {
+  /** Stays the same when folds open. */
+  readonly key: string;
+  /** Rows that are close in the file share a sheet, and are put in the page together. */
+  readonly sheet: string;
+  /** `context` is shortened to fit, and `opened` is not. A `title` and the ends of the cut have no lines. */
+  readonly kind: 'entry' | 'context' | 'opened' | 'fold' | 'title' | 'cut-start' | 'cut-end';
+  readonly lines: readonly RowLine[];
+  /** For an entry, or a fold inside one: the id of its change. A long entry has several rows. */
+  readonly change?: string | undefined;
+  readonly title?: string;
+  /** Whether the row above, or below, belongs to the same change. */
+  readonly joinsAbove?: boolean;
+  readonly joinsBelow?: boolean;
+}
+
+export interface CardLayout {
+  readonly path: string;
+  readonly changes: readonly AnnotatedChange[];
+  /** The ids of the changes that are folded away. */
+  readonly hidden: ReadonlySet<string>;
+  /** Takes the key of a fold. */
+  readonly isOpen: (key: string) => boolean;
+}
+
+const CONTEXT_LINES = 2;
+const SHEET_LINES = 40;
+const MAX_LINE_EDITS = 500;
+/** How much of each removed passage a wipe shows at first. */
+const WIPE_LINES_SHOWN = 8;
+
+/** Splits `items` wherever the result of `getKind` changes. */
+function splitRuns<Item>(items: readonly Item[], getKind: (item: Item, at: number) => unknown): [number, Item[]][] {
+  const runs: [from: number, items: Item[]][] = [];
+  let kind: unknown;
+  items.forEach((item, at) => {
+    const next = getKind(item, at);
+    if (at === 0 || next !== kind) runs.push([at, []]);
+    assertDefined(runs.at(-1))[1].push(item);
+    kind = next;
+  });
+  return runs;
+}
+
+/** Gives each new line its old wording. A line that is in both versions of a fenced block is shown once. */
+function pairLines(run: readonly RowLine[], all: readonly RowLine[]): readonly RowLine[] {
+  const [removed, added] = [run.filter(({ mark }) => mark === 'removed'), run.filter(({ mark }) => mark === 'added')];
+  const comparator = (a: RowLine, b: RowLine): boolean => a.isFenced && b.isFenced && a.text === b.text;
+  const parts =
+    removed.length * added.length > 0 && diffArrays(removed, added, { comparator, maxEditLength: MAX_LINE_EDITS });
+  if (!parts) return run;
+  return splitRuns(parts, (part) => part.added || part.removed).flatMap(([, hunk]): RowLine[] => {
+    const old = hunk.flatMap((part) => (part.removed ? part.value : []));
+    const next = hunk.flatMap((part) => (part.added ? part.value : []));
+    if (old.length + next.length === 0)
+      return hunk.flatMap(({ value }) => value).map((line) => ({ ...line, mark: 'same' }));
+    const unpaired = new Set(old);
+    const paired = next.map((line, at) => {
+      const partner = all[line.rewords ?? -1] ?? (old.length === next.length ? old[at] : undefined);
+      return partner && unpaired.delete(partner) ? { ...line, old: partner } : line;
+    });
+    return [...unpaired, ...paired];
+  });
+}
+
+function layOutPart(name: string, part: readonly CardLine[], layout: CardLayout, drawsCut: boolean): CardRow[] {
+  const texts = part.map(({ spans }) => spans.map(({ text }) => text).join(''));
+  const fenced = markFencedLines(texts);
+  const lines = part.map((line, at): RowLine => ({ ...line, text: texts[at] ?? '', isFenced: fenced[at] ?? false }));
+  const changes = new Map(layout.changes.map((change) => [change.id, change]));
+
+  const createRow = (kind: CardRow['kind'], at: number, own: readonly RowLine[] = [], change?: string): CardRow => ({
+    key: `${name} ${at} ${kind}`,
+    sheet: `${name} ${Math.floor(at / SHEET_LINES)}`,
+    kind,
+    lines: own,
+    change,
+  });
+  const createRows = (kind: CardRow['kind'], from: number, own: readonly RowLine[], change?: string): CardRow[] =>
+    splitRuns(own, (_, at) => Math.floor(at / SHEET_LINES)).map(([at, each]) =>
+      createRow(kind, from + at, each, change),
+    );
+  const createFold = (from: number, own: readonly RowLine[], change?: string): CardRow[] => {
+    const fold = createRow('fold', from, own, change);
+    if (!layout.isOpen(fold.key)) return [fold];
+    if (change !== undefined) return createRows('entry', from, own, change);
+    return splitRuns(own, (line) => line.change).flatMap(([at, run]) => layOutRun(from + at, run, 'opened'));
+  };
+
+  function layOutRun(from: number, run: readonly RowLine[], unchanged: CardRow['kind']): CardRow[] {
+    const change = changes.get(run[0]?.change ?? '');
+    if (!change) return createRows(unchanged, from, run);
+    if (!change.flags.includes('wipe')) return createRows('entry', from, pairLines(run, lines), change.id);
+    // What the agent wrote instead must not be lost among hundreds of removed lines.
+    return splitRuns(run, ({ mark }) => mark).flatMap(([at, own]) => {
+      const count = own[0]?.mark === 'removed' && own.length > 2 * WIPE_LINES_SHOWN ? WIPE_LINES_SHOWN : own.length;
+      const rest = count < own.length ? createFold(from + at + count, own.slice(count), change.id) : [];
+      return [...createRows('entry', from + at, own.slice(0, count), change.id), ...rest];
+    });
+  }
+
+  const isWanted = ({ change }: CardLine): boolean => change !== undefined && !layout.hidden.has(change);
+  const isShown = foldLines(part, isWanted, CONTEXT_LINES).flatMap(({ from, to, isShown: shown }) =>
+    // A fold takes as much room as one line.
+    part.slice(from, to).map(({ change }) => shown || (to - from === 1 && change === undefined)),
+  );
+  const [firstCut, lastCut] = [part.findIndex(({ isCut }) => isCut), part.findLastIndex(({ isCut }) => isCut)];
+  const hasCut = drawsCut && firstCut >= 0;
+  // A rewording starts with its old line, which is in no prompt.
+  const cutStart = part[firstCut]?.rewords === firstCut - 1 ? firstCut - 1 : firstCut;
+  const getSide = (at: number): number => (hasCut ? Number(at >= cutStart) + Number(at > lastCut) : 0);
+
+  return splitRuns(lines, ({ change }, at) => `${getSide(at)} ${isShown[at] ? change : 'fold'}`).flatMap(
+    ([from, run]) => [
+      ...(hasCut && from === cutStart ? [createRow('cut-start', from)] : []),
+      ...(hasCut && from === lastCut + 1 ? [createRow('cut-end', from)] : []),
+      ...(isShown[from] ? layOutRun(from, run, 'context') : createFold(from, run)),
+    ],
+  );
+}
+
+/** A change's own lines, for a rename, and for any change while the file's text is not loaded. */
+function listOwnLines(change: AnnotatedChange): CardLine[] {
+  const lines = getChangeLines(change).map(({ mark, spans }) => ({ mark: mark === 'gap' ? 'same' : mark, spans }));
+  return (lines.length > 0 ? lines : [{ mark: 'same' as const, spans: [] }]).map((line) => ({
+    ...line,
+    change: change.id,
+  }));
+}
+
+/** Each change that is not hidden gets at least one row, whatever `parts` has. */
+export function layOutCard(parts: readonly CardPart[], layout: CardLayout): CardRow[] {
+  const placed = new Set(parts.flatMap(({ lines }) => lines.map(({ change }) => change)));
+  const unplaced = layout.changes.filter(({ id }) => !placed.has(id) && !layout.hidden.has(id));
+  const main = parts.findLast(({ path }) => path === layout.path);
+  const all: CardRow[] = [
+    ...layOutPart('own', unplaced.flatMap(listOwnLines), layout, false),
+    ...parts.flatMap((part, index) => {
+      const rows = layOutPart(String(index), part.lines, layout, part === main);
+      if (part !== main && !rows.some(({ kind }) => kind === 'entry')) return [];
+      if (index === 0 && part.path === layout.path) return rows;
+      const title = part.held ? `${part.path}, with a held change` : part.path;
+      return [{ key: `${index} title`, sheet: `${index} 0`, kind: 'title' as const, lines: [], title }, ...rows];
+    }),
+  ];
+  return all.map((row, at) => ({
+    ...row,
+    joinsAbove: all[at - 1]?.change === row.change,
+    joinsBelow: all[at + 1]?.change === row.change,
+  }));
+}
