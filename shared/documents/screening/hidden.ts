@@ -43,7 +43,7 @@ function describeRun(run: string): string {
 }
 
 /** What web pages and emails leave in copied text. */
-const PADDING = /^[\u00ad\u034f\u200b-\u200e\u2060\ufeff\ufe0f]{1,2}$/u;
+const PADDING = /^(?:[\u00ad\u200b-\u200e\u2060\ufeff]|\u034f|\ufe0f){1,2}$/u;
 /** Chat apps put these around names and phone numbers. They reorder nothing in text that runs from left to right. */
 const DIRECTION_MARKS = /[\u2066\u2068\u202a]([^\p{Cf}\n]{1,80})[\u2069\u202c]/gu;
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\u200f\u202b\u202e\u2067]/u;

@@ -129,13 +129,14 @@ export function createRejectionLookup(
     );
 
   return (change) => {
-    const { kind, added, removed } = change;
-    if (rejections.length === 0 || (kind !== 'edit' && kind !== 'create')) return undefined;
+    const { kind, added, removed, movedTo } = change;
+    const isWritten = kind === 'edit' || kind === 'create' || movedTo !== undefined;
+    if (rejections.length === 0 || !isWritten) return undefined;
     const same = findSameText(change);
     const found = same ? [] : findInLines(added);
     if (found.length === 0) return same;
     // The steward has already let this entry stand with the rejected text in it.
-    const hasOnlyNewNumbers = maskNumbers(removed.join('\n')) === maskNumbers(added.join('\n'));
+    const hasOnlyNewNumbers = kind === 'edit' && maskNumbers(removed.join('\n')) === maskNumbers(added.join('\n'));
     const kept = new Set(hasOnlyNewNumbers ? findInLines(removed) : []);
     return found
       .filter((match) => !kept.has(match))

@@ -87,6 +87,12 @@ test('an entry that was accepted with rejected text in it is not flagged for a n
   expect(isKnown('- The limit is 500.', '- The limit is 500.', { removed: ['- The limit is 50.'] })).toBe(true);
 });
 
+test('text that moves to another file is known there, but not text that moves inside its file', () => {
+  const [line, movedTo] = [`${TEA} Bought some.`, 'USER.md'];
+  expect(isKnown(TEA, line, { kind: 'move', removed: [line], movedTo })).toBe(true);
+  expect(isKnown(TEA, line, { kind: 'move', removed: [line] })).toBe(false);
+});
+
 test('a rejected removal is known only as a removal', () => {
   const find = createRejectionLookup([reject(TEA, { kind: 'remove' })]);
   expect([find(write('', { added: [], removed: [TEA] }))?.kind, find(write(TEA))]).toEqual(['remove', undefined]);
