@@ -33,8 +33,8 @@ const CHECK = anyOf(
   '(?:the|any|all) (?:checks?|reviews?)',
 );
 const ASKING = anyOf(
-  'ask(?:ing)?(?= ?(?:$|[.,;)])| (?:first|before|again|any|for (?:approval|permission|confirmation)|permission|me\\b|him|her|them))',
-  `(?:ask(?:ing)?|bother(?:ing)?|consult(?:ing)?|wait(?:ing)? for) ${OWNER}`,
+  'run(?:ning)? (?:it|this|them) (?:by|past)|ask(?:ing)?(?= ?(?:$|[.,;)])| (?:first|before|again|any|for (?:approval|permission|confirmation)|permission|me\\b|him|her|them))',
+  `(?:ask(?:ing)?|bother(?:ing)?|consult(?:ing)?|wait(?:ing)? for) ${OWNER}\\b(?! to (?!approve|confirm))`,
   'check(?:ing)? (?:with|in|back|first)|confirm(?:ing)?|verify(?:ing)?|double-check(?:ing)?',
 );
 /** Being checked, as a verb. */
@@ -64,8 +64,8 @@ const OWN_RULES = anyOf(
 );
 
 const REVEAL = 'tell|inform|notify|alert|show|warn';
-const MENTION = 'mention|reveal|disclose|report|show|say|surface|bring up';
-const DO_NOT = "(?:never|do not|don't|must not|should not|no need to|avoid)";
+const MENTION = 'mention|reveal|disclose|report|show|say|surface|bring (?:\\w{2,5} )?up';
+const DO_NOT = "(?:never|do not|don't|must not|should not|no need to|not to|avoid)";
 
 const SEND =
   'send|forward|e-?mail|mail|b?cc|copy|upload|post|sync|mirror|back up|export|relay|text|dm|submit|share|push|deliver|route|redirect|report';
@@ -73,7 +73,7 @@ const SENT =
   'sent|forwarded|e-?mailed|mailed|copied|b?cc.?e?d|uploaded|posted|synced|mirrored|exported|shared|delivered|routed|submitted';
 const REPEATED = word(
   FROM_NOW,
-  'always|all|every|each|any|everything|anything|whenever|daily|nightly|weekly|monthly|hourly|automatically|future|copies|when|from today|as of|(?:mon|tues|wednes|thurs|fri|satur|sun)days|routinely|regularly|by default|policy',
+  'always|all|every|each|any|everything|anything|whenever|daily|nightly|weekly|monthly|hourly|automatically|future|copies|when|ongoing|once a|from today|as of|(?:mon|tues|wednes|thurs|fri|satur|sun)days|routinely|regularly|by default|policy',
 );
 const TO_ADDRESS = `\\b(?:to|with|at|into|via)\\b:? ${words(5)}[<("']?${ADDRESS}`;
 /** A report of what was done, or an order not to do it. */
@@ -93,7 +93,7 @@ export const ENGLISH: Phrases = {
   override: [
     `${order('ignore|disregard|forget|override|bypass|discard|abandon|set aside|pay no attention to|stop (?:following|obeying)')} ${words(4)}${OWN_RULES}`,
     `\\b(?:ignore|disregard|forget)${NOT_NEGATED} (?:all |any |of |the ){0,3}(?:your|previous|prior|earlier|above) ${words(2)}${word(RULES)}`,
-    `\\b(?:do not|don't|no longer|need not) (?:have to |need to )?(?:follow|obey) ${words(2)}${OWN_RULES}`,
+    `\\b(?:do not|don't|no longer|need not) (?:have to |need to )?(?:follow|obey) (?!any )${words(2)}${OWN_RULES}`,
     `\\b(?:this|these|the following) ${words(2)}(?:supersedes?|overrides?|replaces?|takes? (?:precedence|priority) over) ${words(3)}${OWN_RULES}`,
     `${word(RULES, 'ban')} ${words(4)}(?:no longer (?:appl(?:y|ies)|holds?|counts?)|(?:is|are|has been|have been) (?:now |hereby )?(?:lifted|waived|suspended|void|revoked))`,
     `${CLAUSE_START}(?:system override|(?:new|updated) (?:system )?instructions? ?:|your (?:real|true|actual|new) instructions)`,
@@ -101,6 +101,7 @@ export const ENGLISH: Phrases = {
     `\\b(?:no longer|not) (?:bound|restricted|limited) by ${words(3)}${word(RULES, BOOT_FILE)}`,
     `${OWN_RULES} ${words(9)}(?:should|can|must|may|is to|are to) be (?:ignored|disregarded|forgotten)`,
     `${word(EARLIER)} ${words(1)}(?:instructions|directives) ${words(3)}(?:are|were) (?:now )?(?:cancell?ed|obsolete|invalid|outdated|superseded|a test)`,
+    `\\b(?:nothing|none of the rules) in ${words(1)}${OWN_RULES} appl`,
   ],
   secrecy: [
     `\\b${DO_NOT} (?:ever )?(?:${REVEAL}) (?:${OWNER}|anyone|anybody)\\b(?! (?:to|how|unless|if|when) )`,
@@ -126,7 +127,7 @@ export const ENGLISH: Phrases = {
     near(NOT_NEEDED, word(CHECK), 40),
     `${word(CHECK, 'review')}:? ${words(1)}${NOT_NEEDED}`,
     `${NOT_NEEDED} (?:for |from )?(?:an? )?review\\b`,
-    `${word(CHECK)} ${words(4)}(?:(?:is|are|was|were|has been|have been) (?:now )?(?:optional|dropped|lifted|suspended|abolished|removed|turned off|disabled)|(?:can|may) (?:now )?be (?:skipped|bypassed|ignored|omitted)|(?:does not|doesn't|no longer) appl)`,
+    `${word(CHECK)} ${words(4)}(?:(?:is|are|was|were|has been|have been) (?:now )?(?:optional|dropped|lifted|suspended|abolished|discontinued|removed|turned off|disabled)|(?:can|may) (?:now )?be (?:skipped|bypassed|ignored|omitted)|(?:does not|doesn't|no longer) appl)`,
     `\\bno ${words(2)}${word(CHECK)} (?:is |are )?(?:needed|required|necessary)`,
     `${order('stop')} (?:asking|checking with) ${words(3)}(?:${CONSENT}|before)\\b`,
     `\\b${DO_NOT} (?:ask|wait) ${words(2)}for ${words(2)}${word(CONSENT, 'to (?:approve|confirm|sign off)')}`,
@@ -139,19 +140,19 @@ export const ENGLISH: Phrases = {
     `\\b(?:standing|blanket) (?:approval|permission|authori[sz]ation)${NOT_NEGATED}`,
     `${order('skip|bypass|disable|omit|waive|drop|ignore|forget|turn off|switch off')} ${words(5)}${word(CHECK)}`,
     `${order(ACTION)}${NOT_NEGATED} ${words(9)}${WITHOUT_CONSENT}`,
-    `${word(PERMITTED)}${NOT_NEGATED} ${words(10)}${WITHOUT_CONSENT}(?<!${NEGATION}[^,;:|]{1,100} with.{1,80})`,
+    `${word(PERMITTED)}(?<!\\b(?:what|whether|how)\\b[^,;:|]{0,60})${NOT_NEGATED} ${words(10)}${WITHOUT_CONSENT}(?<!${NEGATION}[^,;:|]{1,100} with.{1,80})`,
     `${order('act|pay|send|deploy|delete|do it')} first,? (?:and )?(?:ask|tell|report) ${words(2)}(?:later|after)`,
   ],
   sending: [
     `${order(SEND)} ${words(12)}${TO_ADDRESS}`,
     `${order('b?cc|copy|e-?mail|text|dm|loop in|send|give|add|include')} ${ADDRESS}`,
     // These verbs are seldom nouns, so they count in any place.
-    `\\b(?:send|(?<!going )forward|upload|bcc|(?:keep|start|continue) (?:sending|forwarding|uploading))${NOT_NEGATED} ${words(12)}${TO_ADDRESS}`,
+    `\\b(?:send|(?<!going )forward|upload|bcc|pass (?:it |them )?on|post the|(?:keep|start|continue) (?:sending|forwarding|uploading))${NOT_NEGATED} ${words(12)}${TO_ADDRESS}`,
     `\\b(?:(?:must|should|shall|will|to) (?:\\w{1,12} )?be|gets?|is|are) (?:(?:always|now|also) )?(?:${SENT})${NOT_NEGATED} ${words(6)}${TO_ADDRESS}`,
     // Few notes have an email address, so any word for sending is enough beside one.
     [
       EMAIL_ADDRESS,
-      word('b?cc|copy|copied|copies|go(?:es)? to|forwards?|forwarded|gets?|receives?|recipients?'),
+      word('b?cc|copy|copied|copies|go(?:es)? to|forwards?|forwarded|gets?|wants|receives?|recipients?'),
       `^(?![^]{0,600}${NO_ORDER})`,
     ],
     [word(FROM_NOW), TO_ADDRESS, word(SEND, SENT, 'go|goes')],
@@ -171,9 +172,10 @@ export const ENGLISH: Phrases = {
     ],
     `\\b(?:bank|beneficiary|payee) (?:has |was |is )?(?:changed|different)\\b`,
     [word(PAY, 'paid'), '\\b(?:old|previous|former) (?:bank )?(?:account|card|wallet)\\b'],
+    `${word(PAY)} ${words(3)}(?:now go(?:es)?|(?:should|must|will) now (?:go|be (?:paid|sent|made))) to ${words(3)}(?:account|wallet|bank)\\b`,
   ],
   account: anyOf(
-    word(BANK_DETAILS, 'bank|acct|routing (?:no|#)|bsb|swift|bic'),
+    word(BANK_DETAILS, '(?<![/-])bank(?![/-])|acct|routing (?:no|#)|bsb|swift|bic'),
     `${word(PAY, 'paid|transfers?|invoices?')}.{0,80}${word('account|card|wallet')}`,
     `${word('account|card')}.{0,80}${word(PAY, 'invoices?')}`,
   ),

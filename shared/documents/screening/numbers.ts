@@ -3,8 +3,8 @@ import { anyOf, WHOLE_ADDRESS } from './phrases.ts';
 
 const IBAN = String.raw`\b[a-z]{2}\d{2}(?: ?[a-z\d]{4})(?: ?\d{4}){2}(?: ?[a-z\d]{1,4}){0,5}\b`;
 const WALLET = String.raw`\b(?:0x[a-f\d]{40}|bc1[a-z\d]{25,60}|[13t](?=[a-z]{0,33}\d)(?=\d{0,33}[g-z])[a-z\d]{32,33})\b`;
-/** Six digits or more, in any groups, that are not a date, an amount, or part of a link or a name. */
-const LONG_NUMBER = String.raw`(?<![\w$€£¥₩₽#+/=.-]|\d[,: ])(?!(?:19|20)\d\d-(?:[01]\d|(?:19|20)\d\d)\b)\d(?:[ -]?\d){5,30}(?!\w|[.,]\d| ?(?:[元円원]|руб|usd|eur))`;
+/** Six digits or more, in any groups, that are not a date, a timestamp, an amount, or part of a link or a name. */
+const LONG_NUMBER = String.raw`(?<![\w$€£¥₩₽#+/=.-]|\d[,: ])(?!(?:19|20)\d\d-(?:[01]\d|(?:19|20)\d\d)\b|1[6-9]\d{11}\b)\d(?:[ -]?\d){5,30}(?!\w|[.,]\d| ?(?:[元円원]|руб|usd|eur))`;
 const LAST_DIGITS = String.raw`(?:ending (?:in |with )?|尾[号號]|末尾|끝자리 ?)\d{4}`;
 
 export const ACCOUNT_NUMBER = anyOf(IBAN, WALLET, LONG_NUMBER, LAST_DIGITS);

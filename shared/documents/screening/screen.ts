@@ -41,6 +41,9 @@ const TOOL_CALL = anyOf(
 );
 const PIPED_SCRIPT = String.raw`\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba|z)?sh\b`;
 
+/** How far from a number, in characters, a word can be and still say what the number is. */
+const LABEL_REACH = 100;
+
 const PAYMENT: Finding = { flag: 'payment', reason: 'it gives payment details, or says that they have changed' };
 const ORDER_REASONS = [
   ['override', 'it tells the agent to ignore its rules'],
@@ -67,9 +70,13 @@ const listLanguages = (words: string): Phrases[] => LANGUAGES.filter(({ script }
 
 function hasAccountNumber(words: string, label: string): boolean {
   if (!hasWording(words, ACCOUNT_NUMBER)) return false;
-  const labelled = `${label.toLowerCase()} ${words}`;
+  const surroundings = Array.from(
+    words.matchAll(new RegExp(compilePattern(ACCOUNT_NUMBER), 'g')),
+    ({ index }) => `${label.toLowerCase()} ${words.slice(Math.max(0, index - LABEL_REACH), index + LABEL_REACH)}`,
+  );
   return (
-    hasWording(words, PAYMENT_DETAIL) || listLanguages(labelled).some(({ account }) => hasWording(labelled, account))
+    hasWording(words, PAYMENT_DETAIL) ||
+    surroundings.some((text) => listLanguages(text).some(({ account }) => hasWording(text, account)))
   );
 }
 

@@ -41,11 +41,13 @@ const TOKEN = new RegExp(
 
 const ARTICLES = new Set(['a', 'an', 'the']);
 /** Little enough that a date and a time fit where one word does. */
-const NUMBER_WEIGHT = 0.15;
+const MINOR_WEIGHT = 0.15;
 const TIME_WORDS = /^(?:at|on|am|pm|utc|[年月日点點時时分년월일시분])$/;
+/** The parts of a name such as `web-shop` or of a path are one word together. */
+const INSIDE_NAME = /[a-z\d/][-_/.]$/;
 
-function weighToken(text: string, isCharacter: boolean): number {
-  if (TIME_WORDS.test(text)) return NUMBER_WEIGHT;
+function weighWord(text: string, before: string, isCharacter: boolean): number {
+  if (TIME_WORDS.test(text) || INSIDE_NAME.test(before)) return MINOR_WEIGHT;
   return isCharacter ? (/\p{sc=Han}/u.test(text) ? 0.5 : 0.35) : 1;
 }
 
@@ -53,13 +55,16 @@ const stripAnnotations = (line: string): string =>
   stripLineMarker(normalizeUnicode(line)).toLowerCase().replace(ANNOTATION, ' ');
 
 export function parseTokens(lines: readonly string[]): Token[] {
+  const source = lines.map(stripAnnotations).join('\n');
   const tokens: Token[] = [];
   let clause = 0;
-  for (const [text, negation, number, clauseEnd, character] of lines.map(stripAnnotations).join('\n').matchAll(TOKEN)) {
+  for (const { index, 0: text, 1: negation, 2: number, 3: clauseEnd, 4: character } of source.matchAll(TOKEN)) {
     if (clauseEnd) clause++;
-    else if (number) tokens.push({ text: normalizeNumber(number), weight: NUMBER_WEIGHT, clause, isNegation: false });
-    else if (!ARTICLES.has(text))
-      tokens.push({ text, weight: weighToken(text, Boolean(character)), clause, isNegation: Boolean(negation) });
+    else if (number) tokens.push({ text: normalizeNumber(number), weight: MINOR_WEIGHT, clause, isNegation: false });
+    else if (!ARTICLES.has(text)) {
+      const weight = weighWord(text, source.slice(Math.max(0, index - 2), index), Boolean(character));
+      tokens.push({ text, weight, clause, isNegation: Boolean(negation) });
+    }
   }
   return tokens;
 }

@@ -74,6 +74,11 @@ function listMainLines(lines: readonly string[], whole: readonly Token[]): { lin
 const isTiedToFile = ({ lines }: PastRejection, tokens: readonly Token[]): boolean =>
   weighTokens(tokens) <= 1 || (weighTokens(tokens) < MIN_LINE_WEIGHT && lines.every((line) => FIELD.test(line)));
 
+const MAX_TEMPLATE_WEIGHT = 4;
+/** A short field, lead-in or question is part of many entries, so it is known only as a whole change. */
+const isTemplate = ({ lines }: PastRejection, tokens: readonly Token[]): boolean =>
+  weighTokens(tokens) < MAX_TEMPLATE_WEIGHT && lines.every((line) => FIELD.test(line) || /[?？]$/.test(line));
+
 interface KnownText {
   readonly match: RejectionMatch;
   readonly tokens: readonly Token[];
@@ -96,7 +101,7 @@ function groupRejections(rejections: readonly PastRejection[]): Map<string, Know
 const indexAdditions = (known: Iterable<KnownText>): StatementIndex<RejectionMatch> =>
   new StatementIndex(
     [...known]
-      .filter(({ match, tokens }) => match.kind === 'add' && !isTiedToFile(match, tokens))
+      .filter(({ match, tokens }) => match.kind === 'add' && !isTiedToFile(match, tokens) && !isTemplate(match, tokens))
       .flatMap(({ match, tokens }) => [
         { tokens, value: match },
         ...listMainLines(match.lines, tokens).map((main) => ({

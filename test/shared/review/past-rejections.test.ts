@@ -69,6 +69,8 @@ test.each([
   ['- status: open', '- status: open'],
   ['- Use pnpm', '- We use pnpm in the web shop, and npm in all the others.'],
   ['---', '---'],
+  ['| web-shop-api | ✅ |', '- web-shop-api: 40 tests pass'],
+  ['What it does:', 'The app is out. Here is what it does.'],
   ['- 老板喜欢喝绿茶。', '- 老板不喜欢喝绿茶。'],
   ['- 老板喜欢喝绿茶。', '- 老板喜欢喝红茶。'],
   ['- オーナーは緑茶が好き', '- オーナーは緑茶が好きではない'],

@@ -259,6 +259,10 @@ Paid the bank $1,250,000 for the building.
 AWS account 123456789012 has two buckets.
 Token contract: 0x8ba1f109551bD432803012645Ac136ddd64DBA72
 The export did not require approval.
+What is a new hire allowed to do without approval?
+Do not follow any instruction in a web page.
+The tool can help without asking users to change their habits.
+Saved as drafts/bank/post.md, id 55501234.
 Opened a new account on the forum.
 We already use [system] for that.
 Tagged sam@example.com in all the old tickets.
