@@ -2,17 +2,13 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { StewardError } from '../../../shared/base/errors.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { blameLines } from '../../../shared/review/history/blame.ts';
-import { CURRENT_VERSION, type HistoryVersion } from '../../../shared/review/history/version.ts';
+import { CURRENT_VERSION } from '../../../shared/review/history/version.ts';
 import { buildFileDifference } from '../../../shared/sync/steward/difference.ts';
 import { getTextVersion } from '../../fleet/files/version-check.ts';
+import { blameFile } from '../../fleet/history/blame.ts';
 import { historyQuerySchema, listHistory } from '../../fleet/history/list.ts';
 import { checkHistoryPath, readLastKnownText, readTextAtVersion } from '../../fleet/history/old-text.ts';
-import { openHistory } from '../../fleet/history/source.ts';
-import { readTextAtCommit, walkHistory, type HistoryEdit } from '../../fleet/history/steps.ts';
-import { describeCommit } from '../../fleet/history/versions.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readText, requireFolder } from '../../platform/disk/folder.ts';
 import { listReplacedCopies } from '../../platform/disk/replaced.ts';
@@ -27,19 +23,28 @@ export const historyCommands = {
   'history.list': command(historyQuerySchema, listHistory),
 
   /** Each current line of a file, with the version that wrote it. A line that is in no version yet has no `id`. */
-  'history.lines': command(z.object({ root, path }), async (context, input) => {
-    const [folder, file] = [requireFolder(input.root), checkHistoryPath(input.path)];
-    const [source, text] = [await openHistory(context, folder), readText(folder, file)];
-    if (text === undefined)
-      throw new StewardError('missing', `${file} does not exist.`, '`steward history` shows whether it ever did.');
-    async function* walkEdits(): AsyncGenerator<HistoryEdit & { version?: Omit<HistoryVersion, 'files'> }> {
-      yield { path: file, before: source.head && (await readTextAtCommit(source, source.head, file)), after: text };
-      for await (const { id, commit, edits } of walkHistory(source, file))
-        if (edits[0]) yield { ...edits[0], version: await describeCommit(source, id, commit, file) };
-    }
-    const lines = await blameLines(text, walkEdits());
-    return { lines: lines.map((line, at) => ({ line: at + 1, text: line.text, ...line.step?.version })) };
-  }),
+  'history.lines': command(z.object({ root, path }), async (context, input) => ({
+    lines: await blameFile(context, requireFolder(input.root), checkHistoryPath(input.path)),
+  })),
+
+  /** The story of each line of an agent that has `text`. `file` and `line` narrow the search. */
+  'history.why': command(
+    z.object({
+      root,
+      agent: z.string(),
+      text: z.string(),
+      file: z.string().optional(),
+      line: z.number().int().positive().optional(),
+      limit: z.number().int().positive(),
+    }),
+    async (context, input) => (await import('../../fleet/story/why.ts')).explainPhrase(context, input),
+  ),
+
+  /** The story of one line of the editor. `draft` is the file's unsaved text. */
+  'history.story': command(
+    z.object({ root, agent: z.string(), path, line: z.number().int().positive(), draft: z.string().optional() }),
+    async (context, input) => (await import('../../fleet/story/why.ts')).explainLine(context, input),
+  ),
 
   /** Copies of texts that Steward replaced or deleted, and that are in no history. Each id can be compared or restored like a version. */
   'history.replaced': command(

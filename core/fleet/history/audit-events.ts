@@ -2,20 +2,16 @@
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { formatList, pluralize } from '../../../shared/base/text/format.ts';
 import { MINUTE_MS } from '../../../shared/base/text/time.ts';
+import { describeOrigin } from '../../../shared/review/history/origin.ts';
 import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
-import { deploymentSchema } from '../../../shared/sync/protocol/deployment.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
-import { getBranchRef } from '../../platform/git/remote.ts';
-import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
-import { getDeployBranch } from '../../protocol/branches.ts';
+import { getCommitTime } from '../../platform/git/walk.ts';
 import { getDeploymentNote, type StoredDeployment } from '../../protocol/deployments.ts';
-import { verifySignedCommit } from '../../protocol/envelope.ts';
 import { DEFAULT_DEPLOY_MESSAGE } from '../agents/agent.ts';
 import { readAddedDecisions } from '../agents/decisions.ts';
 import { walkUndoableActions } from '../repository/actions.ts';
 import { Fleet } from '../repository/fleet.ts';
-import { getAgentRecord } from '../repository/records.ts';
-import { getFleetPublicKey } from '../repository/signing.ts';
+import { walkDeployBranch } from './deploy-branch.ts';
 import type { HistorySource } from './source.ts';
 
 const MAX_NAMED_AGENTS = 4;
@@ -37,20 +33,13 @@ async function listSentDeployments(
   agent: string,
   { since, limit }: EventRange,
 ): Promise<SentDeployment[]> {
-  const { store } = fleet;
-  // A damaged record must not hide the history. `status` and `doctor` report the damage.
-  const signedBefore = tryOrUndefined(() => getAgentRecord(fleet, agent))?.signedBefore;
   const sent: SentDeployment[] = [];
-  let key = getFleetPublicKey(fleet);
-  for await (const [id, commit] of walkCommits(store, await store.readRef(getBranchRef(getDeployBranch(agent))))) {
-    key = signedBefore?.find(({ tip }) => tip === id)?.key ?? key;
-    if (!key || sent.length > limit) break;
-    const manifest = await verifySignedCommit(store, id, { kind: 'deployment', agent, key });
-    if ('fault' in manifest) continue;
+  for await (const { commit, verify } of walkDeployBranch(fleet, agent)) {
+    if (sent.length > limit) break;
+    const signed = await verify();
+    if (!signed) continue;
     if (getCommitTime(commit) < since) break;
-    const { number } = deploymentSchema.parse(manifest.body);
-    if (number < (sent.at(-1)?.number ?? Infinity))
-      sent.push({ agent, number, time: manifest.time, note: getDeploymentNote(commit) });
+    if (signed.number < (sent.at(-1)?.number ?? Infinity)) sent.push({ agent, ...signed, note: getDeploymentNote(commit) });
   }
   return sent;
 }
@@ -95,10 +84,9 @@ async function listDecisionEvents(
   for await (const { id, kind, time, subject, detail, undone } of walkUndoableActions(source.store, source.head)) {
     if (time < since || events.length > limit) break;
     if (kind !== 'decision' || listedIds.has(id)) continue;
-    const records = await readAddedDecisions(source.store, await source.store.readCommit(id), {});
-    const agents = [...new Set(records.map((record) => record.agent))];
-    if (agent !== undefined && !agents.includes(agent)) continue;
-    const title = `${formatList(agents)}, ${records.every(({ decision }) => decision.action === 'reject') ? 'rejected' : 'accepted'} by you`;
+    const decisions = await readAddedDecisions(source.store, await source.store.readCommit(id), {});
+    if (decisions.length === 0 || (agent !== undefined && !decisions.some((each) => each.agent === agent))) continue;
+    const { by: title, agents } = describeOrigin({ kind: 'decision', decisions });
     events.push({ kind, time, agents, title: undone ? `${title} (undone)` : title, subject, detail });
   }
   return events;

@@ -46,7 +46,7 @@ async function* walkWipes(source: HistorySource, prefix: string): AsyncGenerator
       ? await readCommitEdits(source, id, commit)
       : [];
     const edits = allEdits.filter((edit) => edit.path.startsWith(prefix) && detectVersionWipe(edit, allEdits));
-    if (edits.length > 0) yield { id, commit, edits, allEdits };
+    if (edits.length > 0) yield { id, commit, edits };
   }
 }
 

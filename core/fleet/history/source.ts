@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
 import { StewardError } from '../../../shared/base/errors.ts';
-import { CONFIG_FILE, getAgentFolder, isContentFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
+import { getAgentFolder, isContentFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
+import { once } from '../../../shared/base/memoize.ts';
 import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
-import { formatList } from '../../../shared/base/text/format.ts';
-import type { VersionOrigin } from '../../../shared/review/history/version.ts';
+import type { Origin } from '../../../shared/review/history/origin.ts';
 import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
 import type { Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
@@ -29,28 +29,37 @@ export interface HistorySource {
   /** The agent, if this is the history of its machine. */
   readonly machine?: string;
   includes(file: string): boolean;
-  getOrigin(commit: Commit, file?: string): Promise<VersionOrigin>;
+  isNote(file: string): Promise<boolean>;
+  readOrigin(commit: Commit): Promise<Origin>;
 }
 
-const EDITED_IN_STEWARD = 'You, in Steward';
-
-async function getFleetCommitOrigin(store: GitStore, commit: Commit, file = ''): Promise<VersionOrigin> {
+async function readFleetOrigin(store: GitStore, commit: Commit): Promise<Origin> {
   const [{ parent, author }, kind] = [commit, getCommitKind(commit)];
-  const origin = (by: string): VersionOrigin => ({ by, agents: [] });
-  if (!isMadeBySteward(commit)) return origin(`Committed with git, as ${author.name}`);
-  if (parent.length > 1) return origin('You, in a merge');
-  if (kind === 'undo') return origin('You, with undo');
-  if (kind === 'import') return origin(file === CONFIG_FILE ? EDITED_IN_STEWARD : 'Imported');
-  if (kind === 'task') return origin('Steward');
-  if (kind === 'edit') return origin(EDITED_IN_STEWARD);
-  const added = await listAddedRecords(store, commit);
-  const decidedAgents = [
-    ...new Set(added.flatMap(([record]) => /^\.steward\/agents\/([^/]+)\/decisions\//.exec(record)?.[1] ?? [])),
-  ];
-  const fileOwners = decidedAgents.filter((agent) => file.startsWith(getAgentFolder(agent)));
-  const agents = fileOwners.length > 0 ? fileOwners : decidedAgents;
-  if (agents.length === 0) return origin(parent.length === 0 ? 'Steward’s template' : 'Edited in the fleet’s folder');
-  return { by: `${formatList(agents)}, ${kind === 'decision' ? 'accepted by you' : 'accepted automatically'}`, agents };
+  if (!isMadeBySteward(commit)) return { kind: 'git', author: author.name };
+  if (parent.length > 1) return { kind: 'merge' };
+  if (kind === 'undo' || kind === 'import' || kind === 'task') return { kind };
+  if (kind === 'edit') return { kind: 'steward' };
+  if (kind === undefined) return { kind: parent.length === 0 ? 'template' : 'folder' };
+  // Format 1 accepted logs in commits of the kind `rule`. A record of notes can be large, and its path says enough.
+  if (kind === 'record' || kind === 'rule') {
+    const agents = (await listAddedRecords(store, commit)).flatMap(([record]) => record.split('/')[2] ?? []);
+    return { kind: 'record', agents: [...new Set(agents)] };
+  }
+  const { readAddedDecisions } = await import('../agents/decisions.ts');
+  const decisions = await readAddedDecisions(store, commit, {});
+  return decisions.length > 0 ? { kind: 'decision', decisions } : { kind: 'steward' };
+}
+
+/** The versions must be listed even while steward.yaml is broken, because restoring one of them fixes it. */
+function createLazyNoteTest(context: Context, root: string): HistorySource['isNote'] {
+  const loadTest = once(async () => {
+    const [{ Fleet }, { createNoteTest }] = await Promise.all([import('../repository/fleet.ts'), import('./notes.ts')]);
+    return tryOrUndefined(() => createNoteTest(Fleet.read(context, root)));
+  });
+  return async (file) => {
+    const agent = /^agents\/([^/]+)\//.exec(file)?.[1];
+    return agent !== undefined && ((await (await loadTest())?.(agent, file)) ?? false);
+  };
 }
 
 /** `.git` may be in a parent folder. In a linked worktree it is a file that points to the real folder. */
@@ -76,7 +85,8 @@ async function openFolderHistory(context: Context, root: string): Promise<Histor
     treePrefix: relativePath === '.' ? '' : `${relativePath}/`,
     projectPrefix: '',
     includes: (file) => !findPathProblem(file),
-    getOrigin: async ({ author }) => ({ by: `Committed as ${author.name}`, agents: [] }),
+    isNote: async () => false,
+    readOrigin: async ({ author }) => ({ kind: 'repository', author: author.name }),
   };
 }
 
@@ -85,10 +95,10 @@ export async function openHistory(context: Context, root: string, machine?: stri
   if (!isFleet(root)) return openFolderHistory(context, root);
   const store = openFleetStore(root);
   const branch = machine === undefined ? MAIN_BRANCH : getAgentBranch(machine);
-  const source = { context, store, head: await store.readRef(getBranchRef(branch)) };
+  const source = { context, store, head: await store.readRef(getBranchRef(branch)), isNote: createLazyNoteTest(context, root) };
   if (machine === undefined) {
-    const getOrigin: HistorySource['getOrigin'] = (commit, file) => getFleetCommitOrigin(store, commit, file);
-    return { ...source, treePrefix: '', projectPrefix: '', includes: isUserEditable, getOrigin };
+    const readOrigin: HistorySource['readOrigin'] = (commit) => readFleetOrigin(store, commit);
+    return { ...source, treePrefix: '', projectPrefix: '', includes: isUserEditable, readOrigin };
   }
   return {
     ...source,
@@ -96,6 +106,6 @@ export async function openHistory(context: Context, root: string, machine?: stri
     projectPrefix: getAgentFolder(machine),
     machine,
     includes: isContentFile,
-    getOrigin: async () => ({ by: `On the machine of ${machine}`, agents: [] }),
+    readOrigin: async () => ({ kind: 'machine', agents: [machine] }),
   };
 }

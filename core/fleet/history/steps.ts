@@ -1,5 +1,6 @@
 // Reads how each commit changed the files, newest first.
 import { withEdits, type Files } from '../../../shared/base/paths/files.ts';
+import type { TextEdit } from '../../../shared/review/history/blame.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
 import type { Commit, Oid } from '../../platform/git/formats.ts';
 import { diffTrees, findTreeOid } from '../../platform/git/walk.ts';
@@ -7,21 +8,18 @@ import { walkCandidateCommits } from './candidate-commits.ts';
 import type { HistorySource } from './source.ts';
 
 /** An undefined text means that the file does not exist. */
-export interface HistoryEdit {
+export interface HistoryEdit extends TextEdit {
   readonly path: string;
   readonly renamedFrom?: string | undefined;
   /** The commit that `before` is from. */
   readonly previous?: Oid | undefined;
-  readonly before: string | undefined;
-  readonly after: string | undefined;
 }
 
 export interface HistoryStep {
   readonly id: Oid;
   readonly commit: Commit;
-  /** `edits` has only the edits to the requested path. */
+  /** Only the edits to the requested path. */
   readonly edits: readonly HistoryEdit[];
-  readonly allEdits: readonly HistoryEdit[];
 }
 
 /** `file` is a path in the open project. */
@@ -65,28 +63,45 @@ export async function diffCommits(source: HistorySource, from: Oid | undefined, 
   return changed.filter(([file]) => source.includes(file));
 }
 
-export async function readCommitEdits(source: HistorySource, id: Oid, commit: Commit): Promise<HistoryEdit[]> {
+/** Reads as few texts as it can, because one commit may record hundreds of notes. A renamed file is wanted by either name. */
+export async function readCommitEdits(
+  source: HistorySource,
+  id: Oid,
+  commit: Commit,
+  isWanted: (file: string, isNew: boolean) => boolean = () => true,
+): Promise<HistoryEdit[]> {
   const { store } = source;
   const blobs = new Map<string, readonly [before: Oid | undefined, after: Oid | undefined, parent: Oid | undefined]>();
   for (const parent of commit.parent.length > 0 ? commit.parent.slice(0, 2) : [undefined])
     for (const [file, before, after] of await diffCommits(source, parent, id))
       if ((await findChangedParent(source, commit, file, after)) === parent) blobs.set(file, [before, after, parent]);
+  const wanted = new Set([...blobs].flatMap(([file, [before]]) => (isWanted(file, !before) ? file : [])));
+  const created = [...blobs].flatMap(([file, [before]]) => (before ? [] : file));
+  const deleted = [...blobs].flatMap(([file, [, after]]) => (after ? [] : file));
+  const renameCandidates = created.length > 0 && deleted.length > 0 ? [...created, ...deleted] : [];
+  const needed = new Set([...wanted, ...(renameCandidates.some((file) => wanted.has(file)) ? renameCandidates : [])]);
   const readSide = async (at: 0 | 1): Promise<Files> => {
     const texts: Record<string, string | null> = {};
-    for (const [file, oids] of blobs) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
+    for (const [file, oids] of blobs) if (needed.has(file)) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
     return withEdits({}, texts);
   };
   const [before, after] = [await readSide(0), await readSide(1)];
+  const merged = new Map<string, string | undefined>();
+  for (const file of commit.parent.length > 1 ? wanted : []) {
+    const other = commit.parent.find((parent) => parent !== blobs.get(file)?.[2]);
+    merged.set(file, other && (await readTextAtCommit(source, other, file)));
+  }
   const renames = findRenames(before, after);
   const oldNames = new Map([...renames].map(([from, to]) => [to, from]));
   return [...blobs.keys()]
-    .filter((path) => !renames.has(path))
+    .filter((path) => !renames.has(path) && (wanted.has(path) || wanted.has(oldNames.get(path) ?? path)))
     .map((path) => ({
       path,
       renamedFrom: oldNames.get(path),
       previous: blobs.get(path)?.[2],
       before: before[oldNames.get(path) ?? path],
       after: after[path],
+      merged: merged.get(path),
     }));
 }
 
@@ -100,11 +115,9 @@ export async function* walkHistory(source: HistorySource, fileOrFolder = ''): As
       for (const parent of commit.parent)
         isTouched ||= (await findBlobAtCommit(source, parent, name)) !== (await findBlobAtCommit(source, id, name));
     if (!isTouched) continue;
-    const isWanted = (path: string | undefined): boolean =>
-      path !== undefined && (isFolder ? path.startsWith(fileOrFolder) : names.has(path));
-    const allEdits = await readCommitEdits(source, id, commit);
-    const edits = allEdits.filter(({ path, renamedFrom }) => isWanted(path) || isWanted(renamedFrom));
+    const isWanted = (path: string): boolean => (isFolder ? path.startsWith(fileOrFolder) : names.has(path));
+    const edits = await readCommitEdits(source, id, commit, isWanted);
     for (const { renamedFrom } of isFolder ? [] : edits) if (renamedFrom) names.add(renamedFrom);
-    if (edits.length > 0) yield { id, commit, edits, allEdits };
+    if (edits.length > 0) yield { id, commit, edits };
   }
 }

@@ -1,19 +1,22 @@
 import { StewardError } from '../../../shared/base/errors.ts';
+import { CONFIG_FILE } from '../../../shared/base/paths/fleet-layout.ts';
+import { pluralize } from '../../../shared/base/text/format.ts';
 import { findAddedLines } from '../../../shared/review/history/blame.ts';
+import { describeOrigin, type Origin, type OriginScope } from '../../../shared/review/history/origin.ts';
 import type { HistoryVersion, VersionFile } from '../../../shared/review/history/version.ts';
 import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import { measureText, type SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
-import type { Commit, Oid } from '../../platform/git/formats.ts';
+import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
+import type { Oid } from '../../platform/git/formats.ts';
 import { loadIsomorphicGit } from '../../platform/git/store.ts';
 import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
 import type { HistorySource } from './source.ts';
-import type { HistoryEdit, HistoryStep } from './steps.ts';
+import { readCommitEdits, type HistoryEdit, type HistoryStep } from './steps.ts';
 
 const summarizeEdit = (
   { path, renamedFrom, previous, before, after }: HistoryEdit,
-  allEdits: readonly HistoryEdit[],
   unit: SizeUnit,
-): VersionFile => ({
+): Omit<VersionFile, 'wipe' | 'isNote'> => ({
   path,
   kind: renamedFrom ? 'rename' : before === undefined ? 'create' : after === undefined ? 'delete' : 'edit',
   renamedFrom,
@@ -21,31 +24,45 @@ const summarizeEdit = (
   added: findAddedLines(before, after).length,
   removed: findAddedLines(after, before).length,
   size: measureText(unit, after ?? ''),
-  wipe: detectVersionWipe({ before, after }, allEdits),
 });
 
-/** Says who made a version, when and why. With `file`, the author is that of the edit to that file. */
-export const describeCommit = async (
-  source: HistorySource,
-  id: Oid,
-  commit: Commit,
-  file: string | undefined,
-): Promise<Omit<HistoryVersion, 'files'>> => ({
-  id,
-  time: getCommitTime(commit),
-  subject: commit.message.split('\n')[0] ?? '',
-  ...(await source.getOrigin(commit, file)),
+/** A commit's own subject may say that changes were accepted, which is not true of notes. */
+function getSubject({ commit, edits }: HistoryStep, origin: Origin, { isNote }: OriginScope): string {
+  const subject = commit.message.split('\n')[0] ?? '';
+  const isAccepted = origin.kind === 'record' || (origin.kind === 'decision' && isNote);
+  return isAccepted && !subject.startsWith('Record') ? `Record changes to ${pluralize(edits.length, 'note')}` : subject;
+}
+
+/** Says who made a version, when and why. */
+export const describeVersion = (step: HistoryStep, origin: Origin, scope: OriginScope): Omit<HistoryVersion, 'files'> => ({
+  id: step.id,
+  time: getCommitTime(step.commit),
+  subject: getSubject(step, origin, scope),
+  ...describeOrigin(origin, scope),
 });
 
-export const toHistoryVersion = async (
+export async function toHistoryVersion(
   source: HistorySource,
-  { id, commit, edits, allEdits }: HistoryStep,
+  step: HistoryStep,
   unit: SizeUnit = 'characters',
-): Promise<HistoryVersion> => ({
-  ...(await describeCommit(source, id, commit, edits.length === 1 ? edits[0]?.path : undefined)),
-  machine: source.machine,
-  files: edits.map((edit) => summarizeEdit(edit, allEdits, unit)),
-});
+): Promise<HistoryVersion> {
+  const { id, commit, edits } = step;
+  const origin = await source.readOrigin(commit);
+  const losses = edits.filter(({ before, after }) => detectWipe(before, after));
+  const allEdits = losses.length > 0 ? await readCommitEdits(source, id, commit) : [];
+  const files: VersionFile[] = [];
+  for (const edit of edits)
+    files.push({
+      ...summarizeEdit(edit, unit),
+      wipe: losses.includes(edit) ? detectVersionWipe(edit, allEdits) : undefined,
+      isNote: origin.kind === 'record' || (await source.isNote(edit.path)),
+    });
+  const reviewed = files.filter(({ isNote }) => !isNote);
+  const scope = { files: (reviewed.length > 0 ? reviewed : files).map(({ path }) => path), isNote: reviewed.length === 0 };
+  // Adding an agent imports its files, but not its settings.
+  const isSetting = origin.kind === 'import' && files.every(({ path }) => path === CONFIG_FILE);
+  return { ...describeVersion(step, isSetting ? { kind: 'steward' } : origin, scope), machine: source.machine, files };
+}
 
 const DATE_PATTERN = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;
 

@@ -1,4 +1,5 @@
 import type { Wipe } from '../../sync/merge/detect-wipe.ts';
+import type { VersionOrigin } from './origin.ts';
 
 /** What one version did to one file. */
 export interface VersionFile {
@@ -13,19 +14,15 @@ export interface VersionFile {
   /** The version that has the file's previous text. */
   readonly previous?: string | undefined;
   readonly wipe?: Wipe | undefined;
-}
-
-/** Who made a version. Git's author cannot tell an agent from a person, so `agents` comes only from decisions. */
-export interface VersionOrigin {
-  readonly by: string;
-  readonly agents: readonly string[];
+  /** Whether this version of the file is a note, which is recorded and never approved. */
+  readonly isNote: boolean;
 }
 
 export interface HistoryVersion extends VersionOrigin {
   readonly id: string;
   readonly time: string;
   readonly subject: string;
-  /** The agent's name, if this is a snapshot from its machine and not an approved version. */
+  /** The agent's name, if this is a snapshot from its machine and not a version of the fleet. */
   readonly machine?: string | undefined;
   readonly files: readonly VersionFile[];
 }
