@@ -54,8 +54,9 @@ export async function* walkLineEdits(
   let added: LineEdit | undefined;
   for await (const edit of walkEdits(source, place.path, uncommitted)) {
     const { path, step, before, after = '' } = edit;
+    if (!(added ? before : after)?.includes(key.text)) continue;
     if (added) {
-      if (!before?.includes(key.text) || findCopies(before, key.text).length <= findCopies(after, key.text).length) continue;
+      if (findCopies(before, key.text).length <= findCopies(after, key.text).length) continue;
       yield { ...added, kind: 'restored' };
       added = undefined;
       continue;

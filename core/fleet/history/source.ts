@@ -40,10 +40,10 @@ async function readFleetOrigin(store: GitStore, commit: Commit): Promise<Origin>
   if (kind === 'undo' || kind === 'import' || kind === 'task') return { kind };
   if (kind === 'edit') return { kind: 'steward' };
   if (kind === undefined) return { kind: parent.length === 0 ? 'template' : 'folder' };
-  // Format 1 accepted logs in commits of the kind `rule`. A record of notes can be large, and its path says enough.
-  if (kind === 'record' || kind === 'rule') {
+  // A record of notes can be large, and its path says enough.
+  if (kind === 'record' || kind === 'reopen') {
     const agents = (await listAddedRecords(store, commit)).flatMap(([record]) => record.split('/')[2] ?? []);
-    return { kind: 'record', agents: [...new Set(agents)] };
+    return { kind, agents: [...new Set(agents)] };
   }
   const { readAddedDecisions } = await import('../agents/decisions.ts');
   const decisions = await readAddedDecisions(store, commit, {});

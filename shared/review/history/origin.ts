@@ -26,7 +26,7 @@ const FIXED_LABELS = {
 export type Origin =
   | { readonly kind: keyof typeof FIXED_LABELS }
   | { readonly kind: 'git' | 'repository'; readonly author: string }
-  | { readonly kind: 'machine' | 'record'; readonly agents: readonly string[] }
+  | { readonly kind: 'machine' | 'record' | 'reopen'; readonly agents: readonly string[] }
   | { readonly kind: 'decision'; readonly decisions: readonly AgentDecision[] };
 
 /** Format 1 did not record the method, so there it is `unknown`. */
@@ -123,6 +123,8 @@ export function describeOrigin(origin: Origin, scope: OriginScope = {}): Version
       return byNoAgent(`On the machine of ${formatList(origin.agents)}`);
     case 'record':
       return { by: `${formatList(origin.agents)}, ${RECORDED}`, agents: origin.agents, how: [] };
+    case 'reopen':
+      return byNoAgent(`Steward, to have a note of ${formatList(origin.agents)} reviewed`);
     case 'decision': {
       const changes = selectChanges(origin.decisions, scope);
       const [agents, how] = [[...new Set(changes.map(({ agent }) => agent))], [...new Set(changes.map(getMethod))]];

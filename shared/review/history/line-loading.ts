@@ -1,0 +1,26 @@
+// Traces one particular line, where `trace` looks for a phrase in any file.
+import { splitBom, splitLines } from '../../base/text/lines.ts';
+import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
+import type { Forecast } from '../../preview/boot/forecast.ts';
+import { getDecodedText } from '../../preview/trace/outcome.ts';
+import { tracePhrase, type TraceCell } from '../../preview/trace/trace.ts';
+import { findBlockRange } from '../../sync/boot-block/block-region.ts';
+import type { LineKey } from './blame.ts';
+
+/** `file` is a path in the workspace. */
+export function traceLine(agent: string, forecast: Forecast, file: string, key: LineKey): TraceCell[] {
+  const [text, wanted] = [getDecodedText(forecast, file), replaceRawBytes(key.text)];
+  const block = findBlockRange(file === forecast.profile.blockFile && forecast.block ? text : '');
+  const [bom, body] = splitBom(text);
+  let offset = bom.length;
+  const copies = splitLines(body).flatMap((line) => {
+    const range = { from: offset, to: offset + line.text.length };
+    offset = range.to + line.ending.length;
+    return line.text === wanted && (range.to <= block.from || range.from >= block.to) ? range : [];
+  });
+  const range = copies[key.copy] ?? copies.at(-1);
+  if (range) return tracePhrase(agent, forecast, wanted, {}, { file, range });
+  // The trace explains why a line of the fleet is missing from the workspace.
+  const source = forecast.sources[file];
+  return tracePhrase(agent, forecast, wanted, source === undefined ? {} : { [source]: wanted }, { file });
+}
