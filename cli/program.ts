@@ -39,6 +39,7 @@ const GROUPS: Record<string, Record<string, LoadCommands>> = {
   },
   'History:': {
     'history restore': async () => (await import('./commands/history/history.ts')).addHistoryCommands,
+    why: async () => (await import('./commands/history/why.ts')).addWhyCommand,
     rollback: async () => (await import('./commands/history/rollback.ts')).addRollbackCommand,
   },
   'What agents know:': {

@@ -73,6 +73,7 @@ export const FOLDER_ORDER = [
   'core/fleet/setup',
   'core/fleet/files',
   'core/fleet/history',
+  'core/fleet/story',
   'core/fleet/memory',
   'core/fleet/monitoring',
   'core/api/project',

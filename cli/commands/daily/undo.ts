@@ -23,7 +23,7 @@ export function addUndoCommand(program: CliCommand): void {
         );
       const result = await run.call('fleet.actions', { root: run.root, limit: list === true ? 20 : Number(list) });
       const lines = result.actions.map((action) => [
-        `${action.id.slice(0, 10)}  ${formatLocalTime(action.time)}  ${action.subject}${action.undone ? ' (undone)' : ''}`,
+        `${action.id.slice(0, 10)}  ${formatLocalTime(action.time)}  ${action.subject}${action.how ? ` (${action.how})` : ''}${action.undone ? ' (undone)' : ''}`,
         indent(action.detail.map(revealHiddenText), '    '),
       ]);
       return { json: result, lines, ifEmpty: 'There is nothing to undo.' };

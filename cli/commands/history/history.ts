@@ -42,12 +42,14 @@ function resolveHistoryPath(run: Invocation, givenPath = ''): { root: string; pa
 }
 
 function formatChangedFile(file: VersionFile): string {
-  const { kind, renamedFrom, added, removed, size, wipe, previous } = file;
+  const { kind, renamedFrom, added, removed, size, wipe, previous, isNote } = file;
   const action = { create: ', new', delete: ', deleted', edit: '', rename: `, renamed from ${renamedFrom}` }[kind];
   const warning = wipe
     ? `  WIPE: ${formatNumber(wipe.lost)} of ${pluralize(wipe.before, 'character')} removed; ${shortenId(previous ?? '')} has them`
-    : '';
-  return `    ${file.path}${action}  +${formatNumber(added)} −${formatNumber(removed)}, now ${pluralize(size, 'character')}${warning}`;
+    : kind === 'delete' && previous
+      ? `; ${shortenId(previous)} has its last text`
+      : '';
+  return `    ${file.path}${isNote ? ' (note)' : ''}${action}  +${formatNumber(added)} −${formatNumber(removed)}, now ${pluralize(size, 'character')}${warning}`;
 }
 
 const formatVersion = ({ id, time, by, subject, files }: HistoryVersion): Lines => [
@@ -93,7 +95,7 @@ export function addHistoryCommands(program: CliCommand): void {
     .option('--with <version>', 'with --compare: compare with this version instead of the current file')
     .option('--wipes', 'list only versions that removed much of a file, including those on the agents’ machines')
     .option('--replaced', 'list the texts that Steward replaced or deleted outside a fleet’s history')
-    .option('--machine <agent>', 'list the versions on that agent’s machine, approved or not')
+    .option('--machine <agent>', 'list the versions on that agent’s machine, decided or not')
     .option('--limit <count>', 'how many versions to list', '30')
     .example('steward history agents/ops/MEMORY.md --lines')
     .handle(async (run, givenPath: string | undefined, options: HistoryOptions) => {
@@ -148,7 +150,7 @@ export function addHistoryCommands(program: CliCommand): void {
   program
     .fleetCommand('restore')
     .description('Restore an earlier version of a file or an agent.')
-    .argument('<path>', 'a file, or an agent’s folder to restore all its files except logs')
+    .argument('<path>', 'a file, or an agent’s folder to restore all its files except notes')
     .requiredOption('--to <version>', 'an id from `steward history`, or a date')
     .option('--dry-run', 'only show what that would change')
     .option('--seen <id>', 'refuse if anything has changed since the dry run that printed this id')

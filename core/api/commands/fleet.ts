@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { StewardError, type Problem } from '../../../shared/base/errors.ts';
+import { describeMethods, selectChanges } from '../../../shared/review/history/origin.ts';
 import { formatRuntimeSpec, getProfile } from '../../../shared/runtimes/runtimes.ts';
 import { BLOCK_MODES } from '../../../shared/sync/boot-block/block.ts';
 import { getAgentConfig, resolveRuntimeSpec } from '../../../shared/sync/fleet/config.ts';
 import { listBlockFiles, resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
 import { getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { checkFleetOutsideWorkspace } from '../../agent/workspace/separation.ts';
+import { readAddedDecisions } from '../../fleet/agents/decisions.ts';
 import { checkFleet } from '../../fleet/monitoring/check-fleet.ts';
 import { walkUndoableActions, type UndoableAction } from '../../fleet/repository/actions.ts';
 import { Fleet, resolveFleetFolder } from '../../fleet/repository/fleet.ts';
@@ -142,16 +144,18 @@ export const fleetCommands = {
     },
   ),
 
-  /** The newest actions that can be undone, or have been. */
+  /** The newest actions that can be undone, or have been. For a decision, `how` says whether its changes were read. */
   'fleet.actions': command(
     z.object({ root, limit: z.number().int().positive(), kind: actionKind }),
     async (_context, input) => {
       const store = openFleetStore(resolveFleetFolder(input.root));
-      const actions: UndoableAction[] = [];
+      const actions: (UndoableAction & { readonly how: string })[] = [];
       for await (const action of walkUndoableActions(store, await store.readRef(getBranchRef(MAIN_BRANCH)))) {
         if (action.kind !== (input.kind ?? action.kind)) continue;
         if (actions.length === input.limit) return { actions, more: true };
-        actions.push(action);
+        const decisions =
+          action.kind === 'edit' ? [] : await readAddedDecisions(store, await store.readCommit(action.id), {});
+        actions.push({ ...action, how: describeMethods(selectChanges(decisions, {})) });
       }
       return { actions, more: false };
     },

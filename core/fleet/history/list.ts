@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import type { AuditEvent, HistoryVersion } from '../../../shared/review/history/version.ts';
-import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import { SIZE_UNITS } from '../../../shared/runtimes/common/boot/boot.ts';
 import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
 import type { Context } from '../../platform/context.ts';
@@ -13,7 +12,7 @@ import { walkCommits } from '../../platform/git/walk.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { openHistory, type HistorySource } from './source.ts';
 import { diffCommits, readCommitEdits, walkHistory, type HistoryStep } from './steps.ts';
-import { toHistoryVersion } from './versions.ts';
+import { findWipes, toHistoryVersion } from './versions.ts';
 
 export const historyQuerySchema = z.object({
   root: z.string(),
@@ -39,18 +38,21 @@ async function mayContainWipe(source: HistorySource, id: Oid, commit: Commit, pr
   return false;
 }
 
-/** Yields the steps that wiped a file, without their other edits. */
-async function* walkWipes(source: HistorySource, prefix: string): AsyncGenerator<HistoryStep> {
+/** Yields the steps in which a file lost much of its text, without their other edits. */
+async function* walkLosses(source: HistorySource, prefix: string): AsyncGenerator<HistoryStep> {
   for await (const [id, commit] of walkCommits(source.store, source.head)) {
-    const allEdits = (await mayContainWipe(source, id, commit, prefix))
-      ? await readCommitEdits(source, id, commit)
-      : [];
-    const edits = allEdits.filter((edit) => edit.path.startsWith(prefix) && detectVersionWipe(edit, allEdits));
-    if (edits.length > 0) yield { id, commit, edits };
+    if (!(await mayContainWipe(source, id, commit, prefix))) continue;
+    const step = {
+      id,
+      commit,
+      edits: await readCommitEdits(source, id, commit, (file, isNew) => !isNew && file.startsWith(prefix)),
+    };
+    const edits = [...(await findWipes(source, step)).keys()];
+    if (edits.length > 0) yield { ...step, edits };
   }
 }
 
-/** Lists the newest first. A wipe that was accepted or deployed appears in two sources, and is listed only for the first. */
+/** Lists the newest first. A loss that was decided, recorded or deployed appears in two sources, and only the first counts. */
 async function listWipes(
   sources: readonly HistorySource[],
   { path, limit, unit }: HistoryQuery,
@@ -59,14 +61,15 @@ async function listWipes(
   const firstSource = new Map<string, HistorySource>();
   for (const source of sources) {
     let wipeCount = 0;
-    for await (const step of walkWipes(source, path)) {
+    for await (const step of walkLosses(source, path)) {
       const edits = step.edits.filter((edit) => {
         const key = shortHash(edit.path, edit.before, edit.after);
         if (!firstSource.has(key)) firstSource.set(key, source);
         return firstSource.get(key) === source;
       });
-      if (edits.length === 0) continue;
-      versions.push(await toHistoryVersion(source, { ...step, edits }, unit));
+      const version = edits.length > 0 ? await toHistoryVersion(source, { ...step, edits }, unit) : undefined;
+      if (!version?.files.some(({ wipe }) => wipe)) continue;
+      versions.push(version);
       if (++wipeCount > limit) break;
     }
   }

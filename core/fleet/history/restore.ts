@@ -29,7 +29,7 @@ export async function restoreFile(
     throw new StewardError(
       'missing',
       `${file} did not exist at ${shortenId(input.version)}.`,
-      `Choose another version from \`steward history ${file}\`.`,
+      `Choose another version from \`steward history ${file}\`. A deletion names the version that has the last text.`,
     );
   // A version from a machine can contain masks. Their secrets never left that machine, so those lines are dropped.
   const masks = findMasks(earlier).filter((mask) => !replaced?.includes(mask));

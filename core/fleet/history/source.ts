@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { normalize } from 'pathe';
 import { StewardError } from '../../../shared/base/errors.ts';
+import { memoize, once } from '../../../shared/base/memoize.ts';
 import { getAgentFolder, isContentFile, isUserEditable } from '../../../shared/base/paths/fleet-layout.ts';
-import { once } from '../../../shared/base/memoize.ts';
 import { findPathProblem } from '../../../shared/base/paths/path-rules.ts';
 import type { Origin } from '../../../shared/review/history/origin.ts';
 import { listFoldersUpward } from '../../../shared/runtimes/common/boot/location.ts';
@@ -50,15 +50,21 @@ async function readFleetOrigin(store: GitStore, commit: Commit): Promise<Origin>
   return decisions.length > 0 ? { kind: 'decision', decisions } : { kind: 'steward' };
 }
 
-/** The versions must be listed even while steward.yaml is broken, because restoring one of them fixes it. */
-function createLazyNoteTest(context: Context, root: string): HistorySource['isNote'] {
-  const loadTest = once(async () => {
-    const [{ Fleet }, { createNoteTest }] = await Promise.all([import('../repository/fleet.ts'), import('./notes.ts')]);
-    return tryOrUndefined(() => createNoteTest(Fleet.read(context, root)));
+/**
+ * Loads an agent only when one of its files is asked for. One that is retired or cannot be read has no notes: the
+ * versions must be listed even while steward.yaml is broken, because restoring one of them fixes it.
+ */
+function createNoteTest(context: Context, root: string): HistorySource['isNote'] {
+  const readFleet = once(async () => (await import('../repository/fleet.ts')).Fleet.read(context, root));
+  const getLookup = memoize(async (agent: string) => {
+    const { createAgentFileLookup } = await import('../review/policy.ts');
+    return readFleet()
+      .then((fleet) => createAgentFileLookup(fleet, agent))
+      .catch(() => undefined);
   });
   return async (file) => {
     const agent = /^agents\/([^/]+)\//.exec(file)?.[1];
-    return agent !== undefined && ((await (await loadTest())?.(agent, file)) ?? false);
+    return agent !== undefined && ((await getLookup(agent))?.(file).reach.isNote ?? false);
   };
 }
 
@@ -95,7 +101,12 @@ export async function openHistory(context: Context, root: string, machine?: stri
   if (!isFleet(root)) return openFolderHistory(context, root);
   const store = openFleetStore(root);
   const branch = machine === undefined ? MAIN_BRANCH : getAgentBranch(machine);
-  const source = { context, store, head: await store.readRef(getBranchRef(branch)), isNote: createLazyNoteTest(context, root) };
+  const source = {
+    context,
+    store,
+    head: await store.readRef(getBranchRef(branch)),
+    isNote: createNoteTest(context, root),
+  };
   if (machine === undefined) {
     const readOrigin: HistorySource['readOrigin'] = (commit) => readFleetOrigin(store, commit);
     return { ...source, treePrefix: '', projectPrefix: '', includes: isUserEditable, readOrigin };

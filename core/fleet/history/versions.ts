@@ -4,9 +4,8 @@ import { pluralize } from '../../../shared/base/text/format.ts';
 import { findAddedLines } from '../../../shared/review/history/blame.ts';
 import { describeOrigin, type Origin, type OriginScope } from '../../../shared/review/history/origin.ts';
 import type { HistoryVersion, VersionFile } from '../../../shared/review/history/version.ts';
-import { detectVersionWipe } from '../../../shared/review/history/wipe.ts';
 import { measureText, type SizeUnit } from '../../../shared/runtimes/common/boot/boot.ts';
-import { detectWipe } from '../../../shared/sync/merge/detect-wipe.ts';
+import { detectWipe, type Wipe } from '../../../shared/sync/merge/detect-wipe.ts';
 import type { Oid } from '../../platform/git/formats.ts';
 import { loadIsomorphicGit } from '../../platform/git/store.ts';
 import { getCommitTime, walkCommits } from '../../platform/git/walk.ts';
@@ -34,31 +33,55 @@ function getSubject({ commit, edits }: HistoryStep, origin: Origin, { isNote }: 
 }
 
 /** Says who made a version, when and why. */
-export const describeVersion = (step: HistoryStep, origin: Origin, scope: OriginScope): Omit<HistoryVersion, 'files'> => ({
+export const describeVersion = (
+  step: HistoryStep,
+  origin: Origin,
+  scope: OriginScope,
+): Omit<HistoryVersion, 'files'> => ({
   id: step.id,
   time: getCommitTime(step.commit),
   subject: getSubject(step, origin, scope),
   ...describeOrigin(origin, scope),
 });
 
+/** The code that finds moves is loaded only if a file lost much of its text. */
+export async function findWipes(
+  source: HistorySource,
+  { id, commit, edits }: HistoryStep,
+): Promise<Map<HistoryEdit, Wipe>> {
+  const losses = edits.filter(({ before, after }) => detectWipe(before, after));
+  if (losses.length === 0) return new Map();
+  const { detectVersionWipe } = await import('../../../shared/review/history/wipe.ts');
+  const allEdits = await readCommitEdits(source, id, commit);
+  return new Map(
+    losses.flatMap((edit) => {
+      const wipe = detectVersionWipe(edit, allEdits);
+      return wipe ? [[edit, wipe]] : [];
+    }),
+  );
+}
+
 export async function toHistoryVersion(
   source: HistorySource,
   step: HistoryStep,
   unit: SizeUnit = 'characters',
 ): Promise<HistoryVersion> {
-  const { id, commit, edits } = step;
+  const { commit, edits } = step;
   const origin = await source.readOrigin(commit);
-  const losses = edits.filter(({ before, after }) => detectWipe(before, after));
-  const allEdits = losses.length > 0 ? await readCommitEdits(source, id, commit) : [];
+  // What was recorded is no wipe, or it would have come to the inbox. It is a regenerated report, or a note that was tidied away.
+  const wipes = origin.kind === 'record' || origin.kind === 'reopen' ? undefined : await findWipes(source, step);
   const files: VersionFile[] = [];
   for (const edit of edits)
     files.push({
       ...summarizeEdit(edit, unit),
-      wipe: losses.includes(edit) ? detectVersionWipe(edit, allEdits) : undefined,
+      wipe: wipes?.get(edit),
       isNote: origin.kind === 'record' || (await source.isNote(edit.path)),
     });
   const reviewed = files.filter(({ isNote }) => !isNote);
-  const scope = { files: (reviewed.length > 0 ? reviewed : files).map(({ path }) => path), isNote: reviewed.length === 0 };
+  const scope = {
+    files: (reviewed.length > 0 ? reviewed : files).map(({ path }) => path),
+    isNote: reviewed.length === 0,
+  };
   // Adding an agent imports its files, but not its settings.
   const isSetting = origin.kind === 'import' && files.every(({ path }) => path === CONFIG_FILE);
   return { ...describeVersion(step, isSetting ? { kind: 'steward' } : origin, scope), machine: source.machine, files };

@@ -6,6 +6,7 @@ import { findLine, getLineKey, type LineKey } from '../../../shared/review/histo
 import { findAddedLine } from '../../../shared/review/history/origin.ts';
 import type { LineRejection, LineStory } from '../../../shared/review/history/story.ts';
 import { getOutgoingRows, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
+import { describeReasonDelivery } from '../../../shared/sync/protocol/reasons.ts';
 import { getToday } from '../../platform/context.ts';
 import { openHistory } from '../history/source.ts';
 import type { StoryAgent } from './agent.ts';
@@ -20,7 +21,13 @@ import { findFirstSnapshot, toAgentWriter } from './snapshots.ts';
 type LinePast = Pick<LineStory, 'writer' | 'history' | 'hasOlderHistory'> &
   Partial<Pick<LineStory, 'state' | 'decision' | 'deployment' | 'constraint'>>;
 
-async function readFleetPast(agent: StoryAgent, found: FoundLine, key: LineKey, forecast: Forecast, draft?: string): Promise<LinePast> {
+async function readFleetPast(
+  agent: StoryAgent,
+  found: FoundLine,
+  key: LineKey,
+  forecast: Forecast,
+  draft?: string,
+): Promise<LinePast> {
   const { path, source, line = 0, fileText = '' } = found;
   const texts = { saved: agent.fleet.files[source], draft };
   const { edits, hasOlder } = await readLineEdits(agent.history, { path: source, key }, texts);
@@ -33,7 +40,8 @@ async function readFleetPast(agent: StoryAgent, found: FoundLine, key: LineKey, 
     ...(isDraft && { state: 'draft', decision: undefined }),
     hasOlderHistory: hasOlder,
     deployment: await findLineDeployment(agent, { path, key, fileText }, earlierPlaces),
-    constraint: source === CONSTRAINTS_FILE ? await findLineConstraint(agent, texts, line, forecast.staleReason) : undefined,
+    constraint:
+      source === CONSTRAINTS_FILE ? await findLineConstraint(agent, texts, line, forecast.staleReason) : undefined,
   };
 }
 
@@ -42,9 +50,17 @@ async function readMachinePast(agent: StoryAgent, { path, text, state }: FoundLi
   const { fleet, name, rejections } = agent;
   const machine = await openHistory(fleet.context, fleet.root, name);
   const { edits, hasOlder } = await readLineEdits(machine, { path: getAgentFolder(name) + path, key });
-  const rejection = state === 'rejected' ? rejections.find(({ decision }) => decision.changes.some((change) => findAddedLine(change, text))) : undefined;
-  const first = edits.find(isWriting)?.step ?? (await findFirstSnapshot(fleet, { ...rejection?.decision, agent: name, path, key }));
-  return { writer: toAgentWriter(name, first), history: edits.map((edit) => toLineEvent(edit, false)), hasOlderHistory: hasOlder };
+  const rejection =
+    state === 'rejected'
+      ? rejections.find(({ decision }) => decision.changes.some((change) => findAddedLine(change, text)))
+      : undefined;
+  const first =
+    edits.find(isWriting)?.step ?? (await findFirstSnapshot(fleet, { ...rejection?.decision, agent: name, path, key }));
+  return {
+    writer: toAgentWriter(name, first),
+    history: edits.map((edit) => toLineEvent(edit, false)),
+    hasOlderHistory: hasOlder,
+  };
 }
 
 const listRejections = ({ rejections, loaded }: StoryAgent, text: string): LineRejection[] =>
@@ -52,15 +68,27 @@ const listRejections = ({ rejections, loaded }: StoryAgent, text: string): LineR
     const change = record.decision.changes.find((each) => findAddedLine(each, text) && !each.removed.includes(text));
     if (!change) return [];
     const isDeployed = !loaded.pending.some(([name]) => name === record.name);
-    return { ...toLineDecision({ ...record, change }), reason: record.decision.reason, isDeployed };
+    return {
+      ...toLineDecision({ ...record, change }),
+      reason: record.decision.reason,
+      isDeployed,
+      delivery: describeReasonDelivery(loaded.reported?.snapshot, record.name),
+    };
   });
 
 /** The undecided change that would take a line out of the fleet's file. */
-const findRemoval = ({ inbox }: StoryAgent, { source, text }: FoundLine, savedLine: number | undefined): InboxItem | undefined =>
+const findRemoval = (
+  { inbox }: StoryAgent,
+  { source, text }: FoundLine,
+  savedLine: number | undefined,
+): InboxItem | undefined =>
   inbox.find(({ change, layer, rows }) => {
     if (layer.source !== source || change.held || !change.removed.includes(text)) return false;
     const hasLine = (row: (typeof rows)[number]): boolean =>
-      row.approved !== undefined && savedLine !== undefined && savedLine >= row.approved.line && savedLine < row.approved.line + row.text.split('\n').length;
+      row.approved !== undefined &&
+      savedLine !== undefined &&
+      savedLine >= row.approved.line &&
+      savedLine < row.approved.line + row.text.split('\n').length;
     return change.kind === 'delete' || getOutgoingRows(rows).some(hasLine);
   });
 

@@ -105,12 +105,30 @@ const listUnknownFiles = ({ source }: Forecast, boot: Boot): string[] =>
     )
     .map(({ name }) => name);
 
-/** Returns a cell for each session kind of the runtime. `project` has the open project's texts, for the links. */
-export function tracePhrase(agent: string, forecast: Forecast, phrase: string, project: Files): TraceCell[] {
-  const matches = Object.keys(forecast.source.files)
-    .flatMap((file) => findMatches(forecast, file, phrase, project))
-    // If two matches load equally well, show the one that can be edited.
-    .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
+/** One place in a workspace. Without a range, the file does not have the phrase. */
+interface TracePlace {
+  readonly file: string;
+  readonly range?: TextRange;
+}
+
+/**
+ * Returns a cell for each session kind of the runtime. `project` has the open project's texts, for the links.
+ * With `only`, other places that have the phrase are ignored.
+ */
+export function tracePhrase(
+  agent: string,
+  forecast: Forecast,
+  phrase: string,
+  project: Files,
+  only?: TracePlace,
+): TraceCell[] {
+  const chosen: PhraseMatch[] | undefined = only && (only.range ? [{ file: only.file, range: only.range }] : []);
+  const matches =
+    chosen ??
+    Object.keys(forecast.source.files)
+      .flatMap((file) => findMatches(forecast, file, phrase, project))
+      // If two matches load equally well, show the one that can be edited.
+      .toSorted((a, b) => Number(b.path !== undefined) - Number(a.path !== undefined));
 
   const approvedOnly = matches.length === 0 ? findApprovedOnly(forecast, phrase, project) : undefined;
 

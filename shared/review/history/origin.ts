@@ -86,7 +86,7 @@ export function describeMethods(changes: readonly ScopedChange[]): string {
     read: 'read',
     bulk: 'in bulk',
     rule: `by ${nameRules(changes)}`,
-    unknown: 'how was not recorded',
+    unknown: 'read or not is unknown',
   };
   const groups = groupBy(changes, getMethod);
   return (['read', 'bulk', 'rule', 'unknown'] as const)
