@@ -39,7 +39,7 @@ export async function blameFile(context: Context, root: string, file: string): P
     const [place, step] = [{ line: lines.length + 1, text }, edit?.step];
     const origin = step && (origins.get(step) ?? (await source.readOrigin(step.commit)));
     if (origin) origins.set(step, origin);
-    lines.push({ ...place, ...(origin && describeVersion(step, origin, { files: [edit.path], line: text, isNote })) });
+    lines.push({ ...place, ...(origin && describeVersion(step, origin, { files: [edit?.path ?? file], line: text, isNote })) });
   }
   return lines;
 }
