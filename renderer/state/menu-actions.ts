@@ -36,7 +36,13 @@ export function useMenuAction(action: MenuAction, handler: () => void, enabled =
   }, [action, enabled]);
 }
 
-const SHORTCUT_KEYS: Readonly<Record<string, MenuAction>> = { s: 'save', f: 'find', k: 'palette', '/': 'shortcuts' };
+const SHORTCUT_KEYS: Readonly<Record<string, MenuAction>> = {
+  s: 'save',
+  f: 'find',
+  i: 'why',
+  k: 'palette',
+  '/': 'shortcuts',
+};
 
 export const isTyping = (target: EventTarget | null): boolean =>
   target instanceof HTMLElement && (target.isContentEditable || target.matches('input, textarea, select'));

@@ -11,7 +11,7 @@ import { openInbox } from '../state/review.ts';
 import { navigate } from '../state/route.ts';
 import { Button } from '../ui/Button.tsx';
 
-function getCellStatus(cell: TraceCell): BadgeStatus {
+export function getCellStatus(cell: TraceCell): BadgeStatus {
   const label = getCellLabel(cell);
   if (cell.status === 'loaded') return { tone: 'green', icon: Check, label };
   if (cell.status === 'cut') return { tone: cell.arrival === 'rewritten' ? 'amber' : 'red', icon: Scissors, label };

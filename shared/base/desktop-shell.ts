@@ -19,6 +19,7 @@ export type MenuAction =
   | 'discard'
   | 'pin'
   | 'trace'
+  | 'why'
   | 'decided';
 
 export type ShellEvent =

@@ -8,8 +8,8 @@ import {
   describeDecisions,
   describeDeployment,
   describeLineEvent,
-  describeLineReceipt,
   describeLoading,
+  describeSession,
   describeWriter,
   LINE_STATE_LABELS,
 } from '../../../shared/review/history/story-text.ts';
@@ -22,7 +22,8 @@ const LABEL_WIDTH = 12;
 const MAX_LINE_LENGTH = 1_000;
 const MAX_LISTED_LENGTH = 100;
 
-const formatText = (text: string, maxLength = MAX_LINE_LENGTH): string => revealHiddenText(truncate(text.trim(), maxLength));
+const formatText = (text: string, maxLength = MAX_LINE_LENGTH): string =>
+  revealHiddenText(truncate(text.trim(), maxLength));
 
 const formatPlace = ({ path, line }: LineMatch): string => (line === undefined ? path : `${path}:${line}`);
 
@@ -31,11 +32,12 @@ const withLabel = (label: string, lines: Lines): string[] =>
 
 /** Session kinds with the same result share a line. */
 function formatSessions(sessions: readonly LineSession[]): Lines {
-  const explain = (cell: LineSession): string => `${cell.reason} ${describeLineReceipt(cell, formatLocalTime)}`.trim();
-  return [...groupBy(sessions, explain)].map(([explanation, [cell, ...others]]) => [
-    cell && `${getCellLabel(cell)}: ${[cell, ...others].map(({ session }) => session).join(', ')}`,
-    `  ${explanation}`,
-  ]);
+  return [...groupBy(sessions, (cell) => describeSession(cell, formatLocalTime))].map(
+    ([explanation, [cell, ...others]]) => [
+      cell && `${getCellLabel(cell)}: ${[cell, ...others].map(({ session }) => session).join(', ')}`,
+      `  ${explanation}`,
+    ],
+  );
 }
 
 const formatEvent = (event: LineEvent): Lines => [

@@ -112,7 +112,7 @@ export function FilePreviewPanel({ project, member, path, text, preview, onRevea
     <aside className="reach" aria-label="What reaches the agent">
       {undecided.some(({ flags }) => flags.includes('wipe')) && (
         <Note tone="red">
-          {member.name} has wiped much of this file, and loads only what is left. The editor shows your approved text.{' '}
+          {member.name} has wiped much of this file, and loads only what is left. The editor shows the text from before.{' '}
           <LinkButton onClick={() => openInbox(member.name)}>Review the wipe</LinkButton>
         </Note>
       )}

@@ -14,7 +14,7 @@ interface Props {
   readonly onSelect: (id: string) => void;
 }
 
-/** The current file, with the author of each group of lines. */
+/** The current file, with the author of each group of lines. One version may have lines that were decided differently. */
 export function Blame({ project: { root, revision }, path, onSelect }: Props): ReactNode {
   const [maxLines, setMaxLines] = useState(PAGE_SIZE);
   const { result, problem } = useCommand('history.lines', { root, path }, revision);
@@ -22,7 +22,7 @@ export function Blame({ project: { root, revision }, path, onSelect }: Props): R
   const runs: NonNullable<typeof result>['lines'][] = [];
   for (const line of result?.lines.slice(0, maxLines) ?? []) {
     const run = runs.at(-1);
-    if (run && (line.text.trim() === '' || run[0]?.id === line.id)) run.push(line);
+    if (run && (line.text.trim() === '' || (run[0]?.id === line.id && run[0]?.by === line.by))) run.push(line);
     else runs.push([line]);
   }
   return (

@@ -3,6 +3,7 @@ import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { useCommand } from '../../api/hooks.ts';
 import { getMainBootPreview } from '../../state/boot-preview.ts';
 import { findFileOwner, getDisplayName, getWorkspaceFileName, isSharedFile } from '../../state/file-preview.ts';
+import { isNoteFile } from '../../state/note-files.ts';
 import { useMember, type LoadedProject } from '../../state/project.ts';
 import { useRoute } from '../../state/route.ts';
 import { RowButton } from '../../ui/Button.tsx';
@@ -30,6 +31,8 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
   const file = preview && findBootFile(preview.boot, getWorkspaceFileName(project, preview.forecast, path));
   const unit = preview?.forecast.profile.unit ?? 'characters';
   const agent = project.kind === 'fleet' ? owner?.name : undefined;
+
+  const isNote = isNoteFile(project, path);
 
   const machine = chosen === 'machine' ? agent : undefined;
   const { result, problem } = useCommand('history.list', { root, path, limit, unit, machine }, revision);
@@ -65,7 +68,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
             label="Show"
             value={view}
             options={[
-              ['versions', agent ? 'Approved versions' : 'Versions'],
+              ['versions', isNote ? 'Recorded versions' : agent ? 'Versions in the fleet' : 'Versions'],
               ['lines', 'Who wrote each line'],
               ...(agent ? [['machine', 'As it was on its machine'] as const] : []),
               ...(project.kind === 'folder' ? [['replaced', 'Replaced by Steward'] as const] : []),
@@ -100,7 +103,7 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
                     onClick={() => setSelected(version.id)}
                   >
                     <span className="cluster">
-                      <strong className="grow clipped">{version.by}</strong>
+                      <strong className="grow wrapped">{version.by}</strong>
                       {version.files[0] && <DiffStat file={version.files[0]} />}
                     </span>
                     <span className="muted clipped">

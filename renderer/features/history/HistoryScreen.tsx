@@ -51,7 +51,7 @@ export function HistoryScreen({ project }: { project: LoadedProject }): ReactNod
       <span className="wrapped">{label}</span>
     </RowButton>
   );
-  // Files in subfolders, such as logs, are too many to list. They are reached from the timeline.
+  // Files in subfolders, such as most notes, are too many to list. They are reached from the timeline.
   const renderFiles = (folder: string): ReactNode => (
     <div className="nested">
       {project.paths

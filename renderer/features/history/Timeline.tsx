@@ -37,7 +37,7 @@ function VersionRollBackDialog({ root, agent, version, onClose }: VersionRollBac
       onOutdated={() => setRefusalCount(refusalCount + 1)}
       onClose={onClose}
     >
-      The agent’s own approved files return to that version. Its logs, its undecided changes and the shared files are
+      The agent’s own approved files return to that version. Its notes, its undecided changes and the shared files are
       not changed.
       {plan.result?.files.length === 0 && ' There is nothing to roll back.'}
     </RollBackDialog>
@@ -114,7 +114,10 @@ export function Timeline({ project, folder, wipes }: Props): ReactNode {
       return (
         <EmptyState icon={History} title={wipes ? 'No wipes were found' : 'No versions yet'}>
           {wipes && (
-            <p>A wipe is a change that removes 40% of a file or more. Renaming a file or moving text does not count.</p>
+            <p>
+              A wipe removes 40% of a file or more, and leaves it smaller. Renaming a file or moving text does not
+              count.
+            </p>
           )}
         </EmptyState>
       );
@@ -169,7 +172,7 @@ export function Timeline({ project, folder, wipes }: Props): ReactNode {
         <span className="muted grow clipped">
           {project.kind === 'folder'
             ? !problem && 'from this folder’s git repository, which Steward only reads'
-            : wipes && !machine && 'in the approved files, and on every agent’s machine'}
+            : wipes && !machine && 'in the fleet’s files, and on every agent’s machine'}
         </span>
         {wipes && project.kind === 'fleet' && (
           <Select

@@ -60,7 +60,7 @@ export function VersionDetail({ project: { root, revision }, path, version, vers
           </Button>
         )}
       </div>
-      {onMachine && (
+      {onMachine && !file?.isNote && (
         <Note tone="grey">
           This version may contain text that you have not accepted. Restoring it approves all of it.
         </Note>

@@ -1,9 +1,17 @@
 // The sentences of a line's story. The command and the app show the same ones.
-import { formatList, formatNumber, pickApplicable, pluralize } from '../../base/text/format.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
+import { formatList, formatNumber, pickApplicable, pluralize } from '../../base/text/format.ts';
 import { STOP_OUTCOME_LABELS } from '../../documents/preflight/hook-report.ts';
 import { HELD_REASON_LABELS } from '../../sync/steward/change.ts';
-import type { LineConstraint, LineDecision, LineEvent, LineRejection, LineSession, LineState, LineStory } from './story.ts';
+import type {
+  LineConstraint,
+  LineDecision,
+  LineEvent,
+  LineRejection,
+  LineSession,
+  LineState,
+  LineStory,
+} from './story.ts';
 
 type FormatTime = (time: string) => string;
 
@@ -137,12 +145,15 @@ export function describeDeployment(story: LineStory, formatTime: FormatTime): st
   ]).join(' ');
 }
 
-/** Empty for a session that does not get the line, unless a real prompt says otherwise. */
-export function describeLineReceipt({ receipt, receiptTime = '', status }: LineSession, formatTime: FormatTime): string {
+function describeLineReceipt({ receipt, receiptTime = '', status }: LineSession, formatTime: FormatTime): string {
   if (receipt === 'confirmed') return `Confirmed in a real prompt on ${formatTime(receiptTime)}.`;
-  if (receipt === 'differs') return `In a real prompt on ${formatTime(receiptTime)}, this file differed from the preview.`;
+  if (receipt === 'differs')
+    return `In a real prompt on ${formatTime(receiptTime)}, this file differed from the preview.`;
   return status === 'loaded' ? 'Not confirmed in a real prompt.' : '';
 }
+
+export const describeSession = (session: LineSession, formatTime: FormatTime): string =>
+  `${session.reason} ${describeLineReceipt(session, formatTime)}`.trim();
 
 /** What to say about the sessions as a whole, if anything. */
 export function describeLoading({ sessions, hasReceipts, state }: LineStory): string | undefined {

@@ -27,11 +27,11 @@ test('history shows who wrote each line, across a rename, and any version can be
   expect(lines.slice(4).map(({ text, by }) => [text, by])).toEqual([
     ['- Payroll runs on the 26th.', 'Edited in the fleet’s folder'],
     ['- Backups run at 02:00.', 'Imported'],
-    ['- The van is red.', 'ops, accepted by you'],
+    ['- The van is red.', 'ops, read and accepted by you'],
     ['- Just typed.', undefined],
   ]);
   expect((await world.fleet('history.lines', { path: 'agents/ops/memory/day.md' })).lines[0].by).toBe(
-    'ops, accepted automatically',
+    'ops, recorded as a note',
   );
 
   const { versions } = await world.fleet('history.list', { path, limit: 9 });
@@ -138,7 +138,7 @@ test('the timeline lists deployments and rejections, and marks actions made in S
     const { versions, events } = await world.fleet('history.list', { path, limit });
     return buildTimeline(versions, events).map((each) => `${each.by ?? each.title}: ${each.subject}`);
   };
-  const rejected = 'ops, rejected by you: Reject 1 change to ops/MEMORY.md';
+  const rejected = 'ops, read and rejected by you: Reject 1 change to ops/MEMORY.md';
   const newest = [
     'You, in Steward: Remove the remote',
     'Deployed to mail and ops: No lunch',

@@ -1,0 +1,272 @@
+import { expect, test } from 'vitest';
+import { describeDecisions, describeDeployment, describeWriter } from '../../../../shared/review/history/story-text.ts';
+import { withTwoComputers } from '../../../support/two-computers.ts';
+import { FILES, MEMORY, World } from '../../../support/world.ts';
+
+const PATH = 'agents/ops/MEMORY.md';
+const VAN = '- The delivery van is parked behind the depot.';
+const LUNCH = '- Lunch is served at noon in the canteen.';
+
+const ask = (world, text, more = {}) => world.fleet('history.why', { agent: 'ops', text, limit: 3, ...more });
+const why = async (world, text, more = {}) => (await ask(world, text, more)).stories[0];
+const say = (story) =>
+  [describeWriter(story, String), ...describeDecisions(story, String), describeDeployment(story, String)].join(' ');
+const getHour = (time) => Math.round((Date.parse(time) - Date.now()) / 3_600_000) + 0;
+
+async function acceptAll(world) {
+  const ids = (await world.report()).map(({ id }) => id);
+  await world.fleet('review.accept', { ids, read: ids });
+}
+
+test('a line is followed from the agent’s first snapshot, through review and deployment, to the prompt', async () => {
+  const world = await new World().start();
+  world.hoursAhead = 1;
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n` });
+  await world.sync();
+  world.hoursAhead = 2;
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n${LUNCH}\n` });
+  const [van, lunch] = await world.report();
+  const undecided = await why(world, 'DELIVERY  van');
+  expect(undecided).toMatchObject({ state: 'undecided', line: 7, change: { id: van.id }, isLive: true });
+  expect([getHour(undecided.writer.time), undecided.deployment]).toEqual([1, undefined]);
+
+  world.hoursAhead = 3;
+  await world.fleet('review.accept', { ids: [van.id, lunch.id], read: [van.id] });
+  expect(await why(world, 'van')).toMatchObject({
+    state: 'approved',
+    writer: { kind: 'agent', agent: 'ops', time: undecided.writer.time },
+    decision: { how: 'read', computer: expect.any(String) },
+    deployment: { state: 'undeployed' },
+  });
+  expect(say(await why(world, 'lunch'))).toContain('in bulk');
+
+  await world.deploy();
+  expect((await why(world, 'van')).deployment).toMatchObject({ state: 'sent', number: 2 });
+  world.hoursAhead = 4;
+  await world.report();
+  world.edit('fleet/agents/ops/AGENTS.md', (text) => `${text}- Be kind.\n`);
+  await world.deploy();
+  const { deployment, sessions } = await why(world, 'van');
+  expect([deployment.state, deployment.number, getHour(deployment.appliedAt)]).toEqual(['applied', 2, 4]);
+  expect(sessions).toContainEqual(expect.objectContaining({ session: 'main', status: 'loaded', receipt: 'none' }));
+  expect(sessions).toContainEqual(expect.objectContaining({ session: 'subagent', status: 'not-loaded' }));
+
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${LUNCH}\n` });
+  const [removal] = await world.report();
+  expect(await why(world, 'van')).toMatchObject({ state: 'approved', change: { id: removal.id }, isLive: false });
+});
+
+test('the steward’s own lines, imported ones and git commits are told apart, whatever git’s author says', async () => {
+  const world = await new World().start();
+  const append = (line) => world.edit(`fleet/${PATH}`, (text) => `${text}${line}\n`);
+  append(VAN);
+  expect((await why(world, 'van')).writer).toEqual({ kind: 'other-tool' });
+  await world.deploy();
+  await world.report();
+  append(LUNCH);
+  world.git('fleet', 'commit', '--all', '--author', 'ops <ops@example.com>', '-m', 'Written by ops');
+  const seen = world.read(`fleet/${PATH}`);
+  await world.fleet('files.save', { path: PATH, seen, text: `${seen}- Doors close at six, also on Fridays.\n` });
+
+  const stories = await Promise.all(['payroll', 'van', 'lunch', 'doors'].map((text) => why(world, text)));
+  expect(stories.map(({ writer, decision, deployment }) => [writer.kind, decision.how, deployment.number])).toEqual([
+    ['import', 'import', 1],
+    ['other-tool', 'own', 2],
+    ['unknown', 'git', undefined],
+    ['steward', 'own', undefined],
+  ]);
+});
+
+test('earlier wordings and moves are listed, and a move keeps the writer and the first deployment', async () => {
+  const world = await new World().start();
+  const reworded = VAN.replace('behind', 'in front of');
+  for (const line of [VAN, reworded]) {
+    world.write({ 'ws/MEMORY.md': `${MEMORY}${line}\n` });
+    await acceptAll(world);
+    await world.deploy();
+  }
+  world.write({ [`fleet/${PATH}`]: MEMORY, 'fleet/agents/ops/AGENTS.md': `${FILES['AGENTS.md']}${reworded}\n` });
+  await world.fleet('files.rename', { path: 'agents/ops/AGENTS.md', to: 'agents/ops/TOOLS.md' });
+  const story = await why(world, 'van');
+  expect(story.history.map(({ kind, from, text }) => [kind, from ?? text])).toEqual([
+    ['moved', 'agents/ops/AGENTS.md'],
+    ['moved', PATH],
+    ['reworded', reworded],
+    ['written', VAN],
+  ]);
+  expect(story).toMatchObject({
+    writer: { kind: 'agent' },
+    decision: { how: 'read' },
+    deployment: { number: 3, deployedPath: 'MEMORY.md' },
+  });
+});
+
+test('a line that the steward reworded is the steward’s, and the agent’s wording is kept', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n` });
+  const [{ id }] = await world.report();
+  await world.fleet('review.edit', { id, text: '- Park at the depot.' });
+  expect(await why(world, 'park at')).toMatchObject({
+    writer: { kind: 'steward' },
+    decision: { how: 'reworded' },
+    history: [
+      { kind: 'reworded', by: 'ops, reworded by you' },
+      { text: VAN, time: expect.any(String) },
+    ],
+  });
+});
+
+test('an undo or a restore does not make the steward the writer', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': MEMORY.replace('25th', '26th').replace(/- Backups.*\n/, '') });
+  await acceptAll(world);
+  await world.fleet('fleet.undo');
+  for (const text of ['25th', 'backups'])
+    expect(await why(world, text)).toMatchObject({ writer: { kind: 'import' }, decision: { how: 'import' } });
+
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n` });
+  await world.report();
+  const [{ id }] = (await world.fleet('history.list', { path: PATH, machine: 'ops', limit: 1 })).versions;
+  await world.fleet('history.restore', { path: PATH, version: id });
+  expect(await why(world, 'van')).toMatchObject({ writer: { kind: 'agent', agent: 'ops' }, decision: { how: 'own' } });
+});
+
+test('a shared line names the agent that it came from', async () => {
+  const world = await new World().start();
+  await world.fleet('fleet.addAgent', { name: 'mail' });
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n` });
+  const ids = (await world.report()).map(({ id }) => id);
+  await world.fleet('review.share', { ids, read: ids });
+  const story = await why(world, 'van', { agent: 'mail' });
+  expect(story).toMatchObject({
+    source: 'shared/memory/shared.md',
+    writer: { agent: 'ops', time: expect.any(String) },
+  });
+  expect(say(story)).toMatch(/^It came from ops\..* You read and shared it/);
+});
+
+test('a held line and a rejected one have their stories, and so does one that came back', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/SOUL.md': `${FILES['SOUL.md']}- Say "hello" first.\n`, 'ws/MEMORY.md': `${MEMORY}${LUNCH}\n` });
+  const changes = await world.report();
+  const held = await why(world, 'hello');
+  expect(held).toMatchObject({ state: 'held', change: { heldBecause: 'locked' }, isLive: false, sessions: [] });
+  expect(held.writer.time).toBeDefined();
+  await world.fleet('review.accept', { ids: [held.change.id] });
+  expect((await why(world, 'hello')).writer).toEqual(held.writer);
+
+  const ids = [changes.find(({ path }) => path === 'MEMORY.md').id];
+  await world.fleet('review.reject', { ids, read: ids, reason: 'There is no canteen' });
+  expect(say(await why(world, 'lunch'))).toMatch(
+    /read and rejected it.*“There is no canteen”.*not deployed yet.*still live/,
+  );
+  await world.deploy();
+  await world.report();
+  expect(await why(world, 'lunch')).toMatchObject({
+    state: 'rejected',
+    isLive: false,
+    rejections: [{ isDeployed: true }],
+  });
+
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${LUNCH}\n` });
+  await world.report();
+  expect(await ask(world, 'lunch')).toMatchObject({ stories: [{ state: 'undecided', rejections: [{ how: 'read' }] }] });
+});
+
+test('a note is recorded and never approved, until it is reviewed', async () => {
+  const world = await new World().start({ files: { ...FILES, 'memory/old.md': `${LUNCH}\n` } });
+  world.write({ 'ws/REPORT.md': `${VAN}\n` });
+  await world.report();
+  const [recorded, imported] = [await why(world, 'van'), await why(world, 'lunch')];
+  expect(recorded).toMatchObject({ state: 'note', writer: { agent: 'ops', time: expect.any(String) } });
+  expect([recorded.decision.how, imported.state, imported.writer.kind]).toEqual(['recorded', 'note', 'import']);
+  for (const story of [recorded, imported]) expect(say(story) + JSON.stringify(story)).not.toMatch(/approv|accept/i);
+
+  await world.fleet('review.setPolicy', { agents: ['ops'], path: 'REPORT.md', policy: 'review' });
+  await acceptAll(world);
+  expect(await why(world, 'van')).toMatchObject({
+    state: 'approved',
+    writer: recorded.writer,
+    decision: { how: 'read' },
+  });
+});
+
+test('identical lines each have their own story, also with CRLF and a BOM', async () => {
+  const tasks = (names) => `\ufeff${names.map((name) => `## ${name}\r\n\r\n- Status: open\r\n\r\n`).join('')}`;
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': tasks(['Roof']) } });
+  world.write({ 'ws/MEMORY.md': tasks(['Cellar', 'Roof']) });
+  await acceptAll(world);
+  await world.deploy();
+  const { stories } = await ask(world, 'status: open');
+  expect(stories.map(({ line, writer, deployment }) => [line, writer.kind, deployment.number])).toEqual([
+    [3, 'agent', 2],
+    [7, 'import', 1],
+  ]);
+  const { lines } = await world.fleet('history.lines', { path: PATH });
+  expect([lines[2].by, lines[6].by]).toEqual(['ops, read and accepted by you', 'Imported']);
+  expect((await why(world, 'roof')).sessions[0]).toMatchObject({ status: 'loaded' });
+});
+
+test('a line keeps its decision through the merge of two computers’ fleets', async () => {
+  const { world, second } = await withTwoComputers();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n${LUNCH}\n` });
+  const [van, lunch] = await world.report();
+  await second('sync.pull');
+  await second('review.accept', { ids: [van.id], read: [van.id] });
+  await second('sync.deploy');
+  await world.fleet('review.accept', { ids: [lunch.id], read: [] });
+  await world.deploy();
+  const [theirs, ours] = [await why(world, 'van'), await why(world, 'lunch')];
+  expect([theirs.decision.how, theirs.deployment.number, ours.decision.how]).toEqual(['read', 2, 'bulk']);
+  const { lines } = await world.fleet('history.lines', { path: PATH });
+  expect(lines.slice(6).map(({ by }) => by)).toEqual(['ops, read and accepted by you', 'ops, accepted in bulk']);
+});
+
+test('a line beyond the cut is cut, although its copy above loads', async () => {
+  const filler = (from) =>
+    Array.from({ length: 400 }, (_, at) => `- Shelf ${from + at} was counted and found in good order.\n`).join('');
+  const world = await new World().start({
+    files: { ...FILES, 'MEMORY.md': `${VAN}\n${filler(0)}${VAN}\n${filler(400)}` },
+  });
+  const { stories } = await ask(world, VAN);
+  expect(stories.map(({ sessions }) => sessions.find(({ session }) => session === 'main').status)).toEqual([
+    'loaded',
+    'cut',
+  ]);
+});
+
+test('a line in the editor may be unsaved, and a plain folder tells what it can', async () => {
+  const world = await new World().start();
+  const draft = `# New\n${MEMORY.replace('25th', '26th')}`;
+  const inEditor = (line) => world.fleet('history.story', { agent: 'ops', path: PATH, line, draft });
+  expect(await inEditor(6)).toMatchObject({ state: 'draft', history: [{ kind: 'reworded' }, { by: 'Imported' }] });
+  expect(await inEditor(7)).toMatchObject({ state: 'approved', deployment: { state: 'applied', number: 1 } });
+  await expect(inEditor(3)).rejects.toThrow('no text on line 3');
+
+  const plain = await world.call('history.story', { root: world.path('ws'), agent: 'ws', path: 'MEMORY.md', line: 5 });
+  expect(plain).toMatchObject({ state: 'unmanaged', writer: { kind: 'unknown' } });
+  expect(plain.sessions[0]).toMatchObject({ session: 'main', status: 'loaded' });
+});
+
+test('the command tells the best matches, lists the rest, and fails with a next step', async () => {
+  const world = await new World().start({
+    files: { ...FILES, 'memory/day.md': '- Payroll was late.\n- Asked about the\n  late fee.\n' },
+  });
+  await world.fleet('fleet.addAgent', { name: 'mail' });
+  const run = (...args) => world.run(['why', ...args], { cwd: 'fleet' });
+  const { stdout } = await run('ops', 'PAYROLL', '--limit', '1');
+  expect(stdout).toMatch(
+    /^2 lines match\.\n\nops\/MEMORY.md:5 {2}\(approved\)[^]*memory\/day.md:1 {2}note {2}- Payroll was late/,
+  );
+  expect((await run('ops', '- Payroll runs on the 25th.')).stdout).toMatch(/^ops\/MEMORY.md:5/);
+  expect((await run('ops', 'about the late fee')).stdout).toMatch(/^ops\/memory\/day.md:2 /);
+  expect((await run('ops', 'payroll', '--file', 'memory/day.md')).stdout).toMatch(/^ops\/memory\/day.md:1 {2}\(note\)/);
+  for (const [args, message] of [
+    [['ops', 'no such words'], 'Try fewer words'],
+    [['mail', 'payroll'], 'The files of ops have it'],
+    [['ops', 'payroll', '--line', '99'], 'It is in MEMORY.md:5 and memory/day.md:1'],
+    [['ops', ' '], 'no text to look for'],
+    [['nobody', 'payroll'], 'nobody'],
+  ] as const)
+    expect(await run(...args)).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining(message) });
+});
