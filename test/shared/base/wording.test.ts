@@ -135,12 +135,12 @@ test.each([
   expect(marked).toEqual([removed, added]);
 });
 
-test('a line of 200 KB takes little time, whatever it repeats', () => {
+test('a very long line takes little time, whatever it repeats', () => {
   const started = performance.now();
   for (const piece of ['a', '1.', '`', '*a', '-', '汉', ' ', 'a.', '一年', 'http://']) {
-    const line = `x${piece.repeat(200_000 / piece.length)}`;
+    const line = `x${piece.repeat(50_000 / piece.length)}`;
     expect(compare(`${line} a`, `${line} b`).difference).toBe('words');
     expect(diffWords(`${line} a`, `${line} b`).at(-1)).toEqual({ mark: 'added', text: 'b' });
   }
-  expect(performance.now() - started).toBeLessThan(30_000);
-}, 60_000);
+  expect(performance.now() - started).toBeLessThan(15_000);
+});

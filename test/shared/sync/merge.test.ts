@@ -168,7 +168,7 @@ describe('files', () => {
     const model = merged(NOTES, `${NOTES}- Mine.\n`, null);
     expect([model.read('MEMORY.md'), brief(model.inbox())]).toEqual([
       undefined,
-      [{ removed: [], added: ['- Mine.'], heldBecause: 'deleted' }],
+      [{ removed: [], added: ['# Notes', '- Mine.'], heldBecause: 'deleted' }],
     ]);
     model.decide('accept', model.inbox());
     model.settle();
