@@ -4,7 +4,7 @@ import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
 import { getNewFileSource, type FleetFiles } from '../../sync/fleet/render.ts';
-import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
+import { detectWipe, keepsSize, type Wipe } from '../../sync/merge/detect-wipe.ts';
 import { isOneChange, mergeHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
 import type { OpenWipe } from '../../sync/merge/held-wipes.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
@@ -26,6 +26,8 @@ export interface EditLayer {
   readonly path: string;
   readonly source: string;
   readonly approved: string | undefined;
+  /** The file in the last deployment. */
+  readonly deployed?: string | undefined;
   readonly live?: FileMerge;
   readonly hold?: HeldChange;
   readonly merge?: TextMerge;
@@ -54,9 +56,18 @@ export const getOutgoingRows = (rows: readonly MergeRow[]): MergeRow[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
 export const getIncomingRows = (rows: readonly MergeRow[]): MergeRow[] => rows.filter((row) => !row.approved);
 
+/** Deciding on the new lines of a rewritten file must not turn the rest of its changes into a wipe, with another id. */
+function isRewrite({ deployed, live }: EditLayer, removed: Rows): boolean {
+  if (deployed === undefined || !keepsSize(deployed, live?.texts.work ?? '')) return false;
+  const old = new Set(getUnitTexts(deployed));
+  return removed.every(({ text }) => old.has(text));
+}
+
 /** Text that moved to another file is not among the `rows`, so it counts as still there. */
-function detectLayerWipe({ merge, groups, approved }: EditLayer, rows: Rows): Wipe | undefined {
-  if (!merge || !groups || !rows.some((row) => row.change === 'remove')) return undefined;
+function detectLayerWipe(layer: EditLayer, rows: Rows): Wipe | undefined {
+  const { merge, groups, approved } = layer;
+  const removed = rows.filter((row) => row.change === 'remove');
+  if (!merge || !groups || removed.length === 0 || isRewrite(layer, removed)) return undefined;
   return detectWipe(approved, renderAccepted(merge, groups.withHeadings(rows)).text);
 }
 
@@ -210,6 +221,7 @@ export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxI
     ...parts,
     source: rendering.sources[approvedPath] ?? getNewFileSource(name, parts.path),
     approved: rendering.files[approvedPath],
+    deployed: syncState.pendingEffects.deployed[approvedPath],
     groups: parts.merge && new ChangeGroups(parts.merge, parts.path),
   });
 

@@ -41,8 +41,11 @@ export function detectLoss(before: FileText, after: FileText): Wipe | undefined 
   return isLargeLoss(lost) ? { before: size, after: measureUnits(next.units), lost } : undefined;
 }
 
+export const keepsSize = (before: string, after: string): boolean =>
+  measureUnits(parseDoc(after).units) >= measureUnits(parseDoc(before).units) * MIN_REWRITE_SIZE;
+
 /** Whether a file lost much of its text and became smaller. Find renames and moves first, since they are not wipes. */
 export function detectWipe(before: FileText, after: FileText): Wipe | undefined {
   const loss = detectLoss(before, after);
-  return loss && loss.after < loss.before * MIN_REWRITE_SIZE ? loss : undefined;
+  return loss && !keepsSize(before ?? '', after ?? '') ? loss : undefined;
 }

@@ -93,6 +93,8 @@ export const getUndoEffects = ({ count, base, discarded }: DecisionEffects): Dec
 
 /** The combined effect of the decisions that are not yet deployed. */
 export interface PendingEffects {
+  /** What the last deployment approved. `base` is this with the accepted changes. */
+  readonly deployed: Files;
   readonly base: Files;
   readonly rejections: readonly StoredRejectedEdit[];
   readonly reopened: readonly HeldChange[];
@@ -101,6 +103,7 @@ export interface PendingEffects {
 
 export function withEffects(pendingEffects: PendingEffects, effects: DecisionEffects): PendingEffects {
   return {
+    deployed: pendingEffects.deployed,
     base: withPatches(pendingEffects.base, effects.base),
     rejections: [...pendingEffects.rejections, ...effects.verdicts],
     reopened: [...pendingEffects.reopened, ...effects.reopened],
@@ -121,7 +124,7 @@ export function sumPendingEffects(lastApproved: Files, decisions: NamedDecisions
   }
   return decisions
     .map(getEffects)
-    .reduce(withEffects, { base: lastApproved, rejections: [], reopened: [], changes: 0 });
+    .reduce(withEffects, { deployed: lastApproved, base: lastApproved, rejections: [], reopened: [], changes: 0 });
 }
 
 /** A file with a change that two of the steward's computers decided differently. */

@@ -173,3 +173,20 @@ test('3,000 moved lines are one change', () => {
   model.decide('accept', changes);
   expect([model.fleet[`agents/ops/${NOTE}`], model.inbox()]).toEqual([many, []]);
 });
+
+test.each(['accept', 'reject'])(
+  'a rewritten file’s removals keep their ids when its new lines are decided: %s',
+  (action) => {
+    const invoices = Array.from(
+      { length: 18 },
+      (_, at) => `- Invoice #${100 + at} went out on time to our best customer.\n`,
+    );
+    const { model, changes, wipes } = report({ [MEMORY]: TITLE + invoices.join('') });
+    const [additions, removals] = [true, false].map((isNew) =>
+      changes.filter(({ added }) => added.length > 0 === isNew),
+    );
+    expect([wipes.length, additions.length, removals.length]).toEqual([0, 18, 18]);
+    model.decide(action, additions);
+    expect(model.inbox()).toEqual(removals);
+  },
+);
