@@ -76,7 +76,9 @@ function scoreRewording(matcher: UnitMatcher, old: Unmatched, next: Unmatched): 
   if (ours.text === theirs.text || (ours.level && !samePlace)) return 0;
   const sameOwner = matcher.haveSameOwner(ours, theirs);
   const field = getFieldName(ours.text.trimStart());
-  if (!sameOwner && (field !== undefined || (isNested(ours) && isNested(theirs)))) return 0;
+  // Fields, sub-items and the headers of tables look alike all over a file.
+  const isGeneric = field !== undefined || ours.kind === 'table' || (isNested(ours) && isNested(theirs));
+  if (!sameOwner && isGeneric) return 0;
   const sameField = field !== undefined && samePlace && field === getFieldName(theirs.text.trimStart());
   const similarity = Math.max(
     scoreSimilarity(getUnitWords(ours), getUnitWords(theirs)),

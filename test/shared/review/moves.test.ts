@@ -190,3 +190,18 @@ test.each(['accept', 'reject'])(
     expect(model.inbox()).toEqual(removals);
   },
 );
+
+test('a table’s rows return to their own table after two wipes, although another has a similar header', () => {
+  const servers = '## Servers\n\n| Old name | State |\n| - | - |\n| alpha | running |\n| beta | stopped |\n\n';
+  const pets = '## Pets\n\n| New name | State |\n| - | - |\n| cat | asleep |\n| dog | awake |\n\n';
+  const plans = Array.from({ length: 12 }, (_, at) => `- Invoice #${100 + at} goes out soon.\n`).join('');
+  const { model } = report(
+    { [MEMORY]: `## Plans\n\n${plans}\n${pets}` },
+    { [`agents/ops/${MEMORY}`]: servers + GARDEN },
+  );
+  model.write({ [MEMORY]: '## Today\n\n- Nothing.\n' });
+  model.decide('reject', model.report());
+  model.settle();
+  expect(model.read(MEMORY)).toContain(servers.trim());
+  expect(model.read(MEMORY)).toContain(pets.trim());
+});
