@@ -1,6 +1,7 @@
 // The digest: what each agent wrote in its notes, day by day. It is read from the commits that recorded them.
 import { groupBy } from '../../../shared/base/collections.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
+import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { getAgentFolder, getContentFolder, isContentFile } from '../../../shared/base/paths/fleet-layout.ts';
 import { compareNatural } from '../../../shared/base/text/sort.ts';
 import { findRenames } from '../../../shared/sync/merge/renames.ts';
@@ -24,6 +25,8 @@ export interface RecordedNote {
   readonly removed: number;
   /** Whether a boot file names it. */
   readonly isNamed: boolean;
+  /** Its policy now, which may have changed since. */
+  readonly policy: Policy;
   /** The fleet file and the version that have its text from before that day's changes. Absent for a new note. */
   readonly before?: { readonly path: string; readonly version: string } | undefined;
 }
@@ -81,6 +84,7 @@ async function createNoteDescriber(fleet: Fleet, agent: string): Promise<(note: 
       added: listNewLines(oldText, text).length,
       removed: listNewLines(text, oldText).length,
       isNamed: reach.isNamed,
+      policy: reach.policy,
       before: oldText === undefined ? undefined : { path: oldSource, version },
     };
   };

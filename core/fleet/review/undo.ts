@@ -19,6 +19,7 @@ import { readCommitLeaves } from '../repository/commit.ts';
 import { getThisComputer } from '../repository/computer.ts';
 import type { Fleet } from '../repository/fleet.ts';
 import { withTrailers } from '../repository/trailers.ts';
+import { withRestoredNotes } from './note-edits.ts';
 
 /** Selects an action by the start of its id. Without an id, selects this computer's last action that is not undone yet. */
 export interface UndoChoice {
@@ -129,6 +130,8 @@ export async function undoAction(fleet: Fleet, choice: UndoChoice): Promise<stri
   }
 
   await checkTextNotMoved(fleet, after, editedSince);
-  await fleet.commitEdits(files, withTrailers(`Undo: ${subject}`, { Undoes: oid }));
+  // Undoing a decision also changes the agent's base, so it never looks like the steward's writing.
+  const edits = action.kind === 'edit' ? await withRestoredNotes(fleet, files) : files;
+  await fleet.commitEdits(edits, withTrailers(`Undo: ${subject}`, { Undoes: oid }));
   return subject;
 }

@@ -20,8 +20,10 @@ export function hashDeploymentContent(deployment: Deployment): string {
   const edits = Object.keys(diffFiles(base, approved))
     .toSorted()
     .map((path) => [path, getHashedEdit(deployment, path)]);
-  // Recording a note also settles the texts that its machine saved before a rewrite.
-  const rejections = verdicts.filter(({ hold, path }) => hold === undefined || deployment.reviewed.includes(path));
+  // Recording a note also settles the texts that its machine saved before a rewrite. That changes no file.
+  const rejections = verdicts.filter(
+    ({ hold, kind, path }) => hold === undefined || kind === 'unwipe' || deployment.reviewed.includes(path),
+  );
   return shortHash(edits, rejections, reopened, getDeploymentSettings(deployment));
 }
 

@@ -4,7 +4,7 @@ import { hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { withBlock } from '../boot-block/block-region.ts';
 import { formatReasonLine } from '../boot-block/reason-message.ts';
-import { getPolicy } from '../fleet/policies.ts';
+import { isLocked } from '../fleet/policies.ts';
 import { addHeldChanges, createHeldChange, holdEdit } from '../merge/held-changes.ts';
 import { holdNewWipes } from '../merge/held-wipes.ts';
 import { collectHeldChanges, getMergedFiles, mergeFiles } from '../merge/merge-files.ts';
@@ -30,8 +30,8 @@ export function importAgentEdits(last: RestoredSnapshot, real: DiskState, origin
     const now = text ?? undefined;
     // A file that format 1 withheld may have edits from before it was locked, or from before the machine joined.
     const isWithheld = getWithheldFiles(snapshot).includes(path);
-    const isLocked = enforcesLocks && !isWithheld && getPolicy(path, snapshot.rules.policies) === 'locked';
-    if (isLocked && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
+    const isEnforced = enforcesLocks && !isWithheld && isLocked(path, snapshot.rules.policies);
+    if (isEnforced && !isSameContent(now, before.files[path]) && !isSameContent(now, snapshot.files[path])) {
       const patch = { path, heading: '', before: before.files[path] ?? null, after: text };
       held.push(createHeldChange(origin, 'locked', patch));
     } else edits[path] = text;

@@ -87,7 +87,7 @@ test('a decision is undone also once it is deployed', async () => {
   ]);
 });
 
-test('only additions to the agent’s own logs are accepted automatically', async () => {
+test('only changes to the agent’s own notes are recorded', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/old.md': '- Alpha.\n- Beta.\n' } });
   world.write({
     'ws/memory/new.md': '# Today\n\n- Done.\n',
@@ -103,7 +103,6 @@ test('only additions to the agent’s own logs are accepted automatically', asyn
     MEMORY,
   ]);
   expect(changes.flatMap(({ removed, added }) => [...removed, ...added]).toSorted()).toEqual([
-    '- Beta.',
     '- For all.',
     '- Smuggled.',
   ]);
@@ -255,7 +254,7 @@ describe('a workspace', () => {
   });
 });
 
-test('logs that cannot be accepted automatically wait in the inbox, and block nothing else', async () => {
+test('notes that cannot be recorded wait in the inbox, and block nothing else', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/a.md': '- Old.\n' } });
   fs.rmSync(world.path('ws/memory/a.md'));
   world.write({ 'ws/memory/a.md/b.md': '- Something else.\n', 'fleet/agents/ops/MEMORY.md': 'New.\n' });

@@ -60,8 +60,8 @@ test.each([
     const { world, second } = await withTwoComputers();
     const written = {
       'MEMORY.md': MEMORY.replace('- Backups run at 02:00.\n', ''),
-      'PLANS.md': '# Plans\n\n- Move the office.\n',
       'SOUL.md': `${FILES['SOUL.md']}- Be kind.\n`,
+      'TOOLS.md': '# Plans\n\n- Move the office.\n',
     };
     writeTree(world.path('ws'), written);
     fs.rmSync(world.path('ws/AGENTS.md'));
@@ -74,12 +74,12 @@ test.each([
 
     const pulled = await second('sync.pull');
     expect(pulled.disputes.map(({ path }) => path).toSorted()).toEqual(['AGENTS.md', ...Object.keys(written)]);
-    expect(describeFleetMerge(pulled)).toMatch(/decided a change to .*ops\/PLANS\.md.* differently/);
+    expect(describeFleetMerge(pulled)).toMatch(/decided a change to .*ops\/TOOLS\.md.* differently/);
     await second('sync.deploy');
     const left = await world.report();
     expect(left.map(({ heldBecause }) => heldBecause)).toEqual(Array(4).fill('dispute'));
     expect([readTree(world.path('fleet/agents/ops')), readTree(world.path('ws'))]).toMatchObject([FILES, FILES]);
-    expect(['fleet/agents/ops', 'ws'].filter((folder) => fs.existsSync(world.path(folder, 'PLANS.md')))).toEqual([]);
+    expect(['fleet/agents/ops', 'ws'].filter((folder) => fs.existsSync(world.path(folder, 'TOOLS.md')))).toEqual([]);
   },
 );
 
@@ -139,8 +139,8 @@ test('a record says what was decided, how and on which computer, and only reject
   const [[bulk, logged], [one]] = [records('fleet'), records('second')];
   expect([bulk, logged, one]).toMatchObject([
     { action: 'accept', how: 'bulk', sequence: 1, changes: [{ added: ['- One.'] }, { added: ['- Two.'] }] },
-    { action: 'accept', how: 'rule', sequence: 2, computer: bulk.computer },
-    { action: 'reject', how: 'one', reason: 'Too many.', changes: [{ added: ['- Three.'] }] },
+    { action: 'record', how: 'rule', sequence: 2, computer: bulk.computer },
+    { action: 'reject', how: 'read', reason: 'Too many.', changes: [{ added: ['- Three.'] }] },
   ]);
   expect(one.computer.id).not.toBe(bulk.computer.id);
 
@@ -162,15 +162,15 @@ test('a file on one computer and a folder of its name on the other are both kept
 
 test('deleting two different files is not a dispute', async () => {
   const { world, second } = await withTwoComputers({
-    files: { ...FILES, 'a.md': '- Apples.\n', 'b.md': '- Boats.\n' },
+    files: { ...FILES, 'TOOLS.md': '- Apples.\n', 'USER.md': '- Boats.\n' },
   });
-  for (const file of ['ws/a.md', 'ws/b.md']) fs.rmSync(world.path(file));
+  for (const file of ['ws/TOOLS.md', 'ws/USER.md']) fs.rmSync(world.path(file));
   const [a, b] = await world.report();
   await second('sync.pull');
   await world.fleet('review.accept', { ids: [a.id] });
   await second('review.reject', { ids: [b.id] });
   expect((await afterBothDeploy(world, second)).inboxes).toEqual([[], []]);
-  expect(['ws/a.md', 'ws/b.md'].map((file) => fs.existsSync(world.path(file)))).toEqual([false, true]);
+  expect(['ws/TOOLS.md', 'ws/USER.md'].map((file) => fs.existsSync(world.path(file)))).toEqual([false, true]);
 });
 
 test('a rejected item stays out completely, though the other computer accepted a later wording of it', async () => {
@@ -219,27 +219,27 @@ test('lines accepted before and after a rejected wipe stay in the agent’s orde
 });
 
 test('an accepted deletion is kept, though the other computer accepted an earlier edit to that file', async () => {
-  const { world, second } = await withTwoComputers({ files: { ...FILES, 'notes.md': '- One.\n' } });
-  world.write({ 'ws/notes.md': '- One.\n- Two.\n' });
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'TOOLS.md': '- One.\n' } });
+  world.write({ 'ws/TOOLS.md': '- One.\n- Two.\n' });
   await world.fleet('review.accept', { ids: (await world.report()).map(({ id }) => id) });
-  fs.rmSync(world.path('ws/notes.md'));
+  fs.rmSync(world.path('ws/TOOLS.md'));
   await world.sync();
   await second('sync.pull');
   await second('review.accept', { ids: (await second('review.list')).changes.map(({ id }) => id) });
   expect((await afterBothDeploy(world, second)).inboxes).toEqual([[], []]);
-  expect(['ws', 'fleet/agents/ops'].filter((folder) => fs.existsSync(world.path(folder, 'notes.md')))).toEqual([]);
+  expect(['ws', 'fleet/agents/ops'].filter((folder) => fs.existsSync(world.path(folder, 'TOOLS.md')))).toEqual([]);
 });
 
 test('a file whose deletion is rejected keeps its name, though the other computer accepted a folder in its place', async () => {
-  const { world, second } = await withTwoComputers({ files: { ...FILES, 'memory/plan.md': '- One.\n' } });
-  fs.rmSync(world.path('ws/memory/plan.md'));
-  world.write({ 'ws/memory/plan.md/part.md': `${VAN}\n` });
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'memory/plan-details.md': '- One.\n' } });
+  fs.rmSync(world.path('ws/memory/plan-details.md'));
+  world.write({ 'ws/memory/plan-details.md/part.md': `${VAN}\n` });
   const changes = await world.report();
   await second('sync.pull');
   await world.fleet('review.reject', { ids: [changes.find(({ kind }) => kind === 'delete').id] });
   await second('review.accept', { ids: changes.map(({ id }) => id) });
   const { inboxes } = await afterBothDeploy(world, second);
-  expect(['ws', 'fleet/agents/ops'].map((folder) => world.read(`${folder}/memory/plan.md`))).toEqual([
+  expect(['ws', 'fleet/agents/ops'].map((folder) => world.read(`${folder}/memory/plan-details.md`))).toEqual([
     '- One.\n',
     '- One.\n',
   ]);
@@ -248,13 +248,13 @@ test('a file whose deletion is rejected keeps its name, though the other compute
 });
 
 test('a rejected deletion applies to the file’s new name, though the other computer accepted it under the old name', async () => {
-  const { world, second } = await withTwoComputers({ files: { ...FILES, 'notes.md': '- One.\n' } });
-  fs.rmSync(world.path('ws/notes.md'));
+  const { world, second } = await withTwoComputers({ files: { ...FILES, 'TOOLS.md': '- One.\n' } });
+  fs.rmSync(world.path('ws/TOOLS.md'));
   const ids = (await world.report()).map(({ id }) => id);
   await second('sync.pull');
   await second('review.accept', { ids });
-  await world.fleet('files.rename', { path: 'agents/ops/notes.md', to: 'agents/ops/list.md' });
+  await world.fleet('files.rename', { path: 'agents/ops/TOOLS.md', to: 'agents/ops/USER.md' });
   await world.fleet('review.reject', { ids: (await world.changes()).map(({ id }) => id) });
   await afterBothDeploy(world, second);
-  expect(['ws', 'fleet/agents/ops'].map((folder) => world.read(`${folder}/list.md`))).toEqual(['- One.\n', '- One.\n']);
+  expect(['ws', 'fleet/agents/ops'].map((folder) => world.read(`${folder}/USER.md`))).toEqual(['- One.\n', '- One.\n']);
 });

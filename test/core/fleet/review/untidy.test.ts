@@ -186,9 +186,9 @@ test('undecided lines that moved to another file, or were rejected, do not count
   const world = await started(MEMORY);
   world.write({ 'ws/MEMORY.md': MEMORY + lines(UNDECIDED) });
   await world.fleet('review.reject', { ids: idsOf((await world.report()).slice(0, 20)) });
-  world.write({ 'ws/MEMORY.md': MEMORY, 'ws/ORDERS.md': lines(UNDECIDED.slice(20)) });
+  world.write({ 'ws/MEMORY.md': MEMORY, 'ws/TOOLS.md': lines(UNDECIDED.slice(20)) });
   expect((await world.report()).map(({ path, flags }) => [path, flags.includes('wipe')])).toEqual(
-    Array(20).fill(['ORDERS.md', false]),
+    Array(20).fill(['TOOLS.md', false]),
   );
 });
 

@@ -85,9 +85,9 @@ test('fit says that a guarded file stays cut until the agent makes the requested
   expect(await fit()).toBe('None of ops’s files is cut.\n');
 });
 
-test('rejecting a move in a log makes the plan outdated', async () => {
-  const world = await new World().start({ files: { 'MEMORY.md': MEMORY, 'memory/log.md': '- One.\n- Two.\n' } });
-  world.write({ 'ws/memory/log.md': '- Two.\n- One.\n' });
+test('rejecting a move makes the plan outdated', async () => {
+  const world = await new World().start({ files: { 'MEMORY.md': MEMORY, 'USER.md': '- One.\n- Two.\n' } });
+  world.write({ 'ws/USER.md': '- Two.\n- One.\n' });
   const [{ id, kind }] = await world.report();
   const version = await shownIn(world);
   await world.fleet('review.reject', { ids: [id] });
