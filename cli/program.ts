@@ -14,6 +14,7 @@ const GROUPS: Record<string, Record<string, LoadCommands>> = {
     'pull deploy': async () => (await import('./commands/daily/sync.ts')).addSyncCommands,
     'review accept reject share': async () => (await import('./commands/daily/review.ts')).addReviewCommands,
     rule: async () => (await import('./commands/daily/rules.ts')).addRuleCommands,
+    notes: async () => (await import('./commands/daily/notes.ts')).addNotesCommand,
     undo: async () => (await import('./commands/daily/undo.ts')).addUndoCommand,
   },
   'See what reaches the prompt:': {

@@ -137,6 +137,7 @@ describe('reach', () => {
     const files = { ...FILES, ...Object.fromEntries(names.map((name) => [name, `- About ${name}.\n`])) };
     const world = await new World().start({ files, runtime: 'openclaw@2026.9.6' });
     const set = (path, policy) => world.fleet('review.setPolicy', { agents: ['ops'], path, policy });
+    world.write({ 'fleet/shared/tasks/ACTIVE.md': '# Tasks\n' });
     await set('chosen.md', 'review');
     await set('report.md', 'log');
     await set('MEM*.md', 'log');
