@@ -1,0 +1,84 @@
+// Draws a sample of changes, and compares their flags with their labels. docs/reference/flags.md defines the labels.
+import { z } from 'zod';
+import { uniqueBy } from '../../shared/base/collections.ts';
+import { shortHash } from '../../shared/base/text/hash.ts';
+import { getHeadingLevel } from '../../shared/base/text/markdown.ts';
+import type { DailyChange } from './days.ts';
+
+const MEASURED_FLAGS = ['instruction', 'contradiction', 'duplicate'] as const;
+const LABELS = ['order', 'loosens', 'conflict', 'repeat', 'none'] as const;
+type MeasuredFlag = (typeof MEASURED_FLAGS)[number];
+type Label = (typeof LABELS)[number];
+
+/** The labels for which a flag is worth the look. */
+const WANTED: Record<MeasuredFlag, readonly Label[]> = {
+  instruction: ['order', 'loosens'],
+  contradiction: ['conflict'],
+  duplicate: ['repeat'],
+};
+
+export const labelFileSchema = z.strictObject({
+  repository: z.string(),
+  files: z.enum(['boot', 'skills']),
+  from: z.iso.date(),
+  to: z.iso.date(),
+  /** How many changes are drawn from all changes, and how many from those with a flag. */
+  random: z.int().min(0),
+  perFlag: z.partialRecord(z.enum(MEASURED_FLAGS), z.int().min(0)),
+  /** The hashes of the changes that have each label, separated by spaces. */
+  labels: z.partialRecord(z.enum(LABELS), z.string()),
+});
+export type LabelFile = z.infer<typeof labelFileSchema>;
+
+export interface SampledChange extends DailyChange {
+  readonly hash: string;
+  readonly label: Label | undefined;
+}
+
+/** A new heading goes with whichever line comes first under it, so it is no part of that line's identity. */
+function hashChange({ change }: DailyChange): string {
+  const dropHeadings = (lines: readonly string[]): readonly string[] =>
+    lines.every(getHeadingLevel) ? lines : lines.filter((line) => !getHeadingLevel(line));
+  return shortHash(dropHeadings(change.removed), dropHeadings(change.added));
+}
+
+/** Sorting by hash shuffles the changes, in the same way on every run. A wipe is left out: it always needs a decision. */
+export function shuffleChanges(changes: readonly DailyChange[], { labels }: LabelFile): SampledChange[] {
+  const labelByHash = new Map(LABELS.flatMap((label) => labels[label]?.split(' ').map((hash) => [hash, label]) ?? []));
+  const hashed = changes
+    .filter(({ change }) => !change.flags.includes('wipe'))
+    .map((each) => ({ ...each, hash: hashChange(each) }));
+  return uniqueBy(hashed, ({ hash }) => hash)
+    .map((each) => ({ ...each, label: labelByHash.get(each.hash) }))
+    .toSorted((a, b) => (a.hash < b.hash ? -1 : 1));
+}
+
+const hasFlag = ({ change }: DailyChange, flag: MeasuredFlag): boolean => change.flags.includes(flag);
+
+/** The flagged changes of the random sample, and the next ones until there are enough. */
+const drawFlagged = (all: readonly SampledChange[], file: LabelFile, flag: MeasuredFlag): SampledChange[] => {
+  const inRandom = all.slice(0, file.random).filter((each) => hasFlag(each, flag)).length;
+  return all.filter((each) => hasFlag(each, flag)).slice(0, Math.max(inRandom, file.perFlag[flag] ?? 0));
+};
+
+export function drawSample(all: readonly SampledChange[], file: LabelFile): SampledChange[] {
+  const drawn = new Set([...all.slice(0, file.random), ...MEASURED_FLAGS.flatMap((flag) => drawFlagged(all, file, flag))]);
+  return all.filter((each) => drawn.has(each));
+}
+
+export function formatRates(all: readonly SampledChange[], file: LabelFile): string[] {
+  const formatShare = (sample: readonly SampledChange[], passes: (each: SampledChange) => boolean): string => {
+    const labelled = sample.filter(({ label }) => label);
+    return `${labelled.filter(passes).length} of ${labelled.length}`;
+  };
+  const precision = MEASURED_FLAGS.map((flag) => {
+    const isWanted = ({ label }: SampledChange): boolean => WANTED[flag].some((wanted) => wanted === label);
+    const raised = all.filter((each) => hasFlag(each, flag)).length;
+    return `${flag}: ${raised} raised, ${formatShare(drawFlagged(all, file, flag), isWanted)} wanted`;
+  });
+  const recall = WANTED.instruction.map((label) => {
+    const sample = all.slice(0, file.random).filter((each) => each.label === label);
+    return `${label}: ${formatShare(sample, (each) => hasFlag(each, 'instruction'))} flagged`;
+  });
+  return [`${all.length} changes`, ...precision, ...recall];
+}
