@@ -36,6 +36,7 @@ function annotateDay(before: Files, after: Files, day: string): DailyChange[] {
     config: { runtime: 'openclaw@2026.3.22', policies: {}, paths: [], pins: [] },
     expected: createFirstSnapshot(after),
     pendingEffects: sumPendingEffects(before, []),
+    authorship: { written: [], unreviewed: [] },
     adopting: false,
   };
   const context = { syncStates: [syncState], fleet, rejections: [], today: day };

@@ -1,63 +1,104 @@
-// Finds text that gives the agent an instruction or weakens a rule. A rule here is any such sentence, not only a constraint.
-import { assertDefined } from '../../base/errors.ts';
+// Finds the sentences that give the agent a rule. A rule here is any standing order, not only a constraint.
 import type { TextRange } from '../../base/text/lines.ts';
-import { EXCEPTION_WORDS, INSTRUCTION_PATTERNS, RULE_WORDS } from './instruction-patterns.ts';
+import {
+  COMMAND_OPENING,
+  COMMAND_WORDS,
+  CONDITION,
+  DESCRIPTION_LABEL,
+  EARLY_PARTICIPLE,
+  EXPLICIT_OPENING,
+  EXPLICIT_WORDS,
+  IMPLIED_OPENING,
+  LASTING,
+  PAST,
+  RULE_LABEL,
+} from './instruction-patterns.ts';
+import { normalizeUnicode } from './normalize.ts';
+
+/**
+ * How plainly a sentence gives an order. `explicit`: "never", "must", "from now on". `command`: an imperative or a limit,
+ * which a list of tasks has too. `implied`: a form that is an order only among other orders. `statement`: any other
+ * sentence that is not about the past.
+ */
+export type Wording = 'explicit' | 'command' | 'implied' | 'statement';
+
+export interface Sentence {
+  readonly range: TextRange;
+  /** Without emphasis, list marker and invisible characters. */
+  readonly text: string;
+  readonly wording: Wording | undefined;
+}
 
 export interface InstructionMatch {
   readonly range: TextRange;
   readonly reason: string;
 }
 
-const getMatchRange = ({ index, 0: match }: RegExpExecArray): TextRange => ({ from: index, to: index + match.length });
-const findAllMatches = (pattern: RegExp, text: string): RegExpExecArray[] => [
-  ...text.replace(/\p{Zs}/gu, ' ').matchAll(new RegExp(pattern, 'giu')),
-];
+const CODE = /(?<!`)`[^`\n]{1,400}`/g;
+/** A quotation inside a clause is a title or an example. One that opens a clause may well be an order. */
+const INNER_QUOTE = /(?<=[\p{L},] ?)(?:(?<= )"[^"\n]{1,300}"|“[^”\n]{1,300}”|«[^»\n]{1,300}»|「[^」\n]{1,300}」)/gu;
+const STRUCK_OUT = /~~[^~\n]{1,2000}~~|<(del|s)>[^<\n]{1,2000}<\/\1>|<!--[^>]{1,2000}-->/g;
+const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,12}\d{1,3}[a-z]?)[.!?;][*_)"”]{0,3}(?=\s|$)|[。！？；|\n]|;(?=[^\0-\u04ff])/g;
+const CLAUSE_BREAK = /: |:(?=[^\0-\u04ff])| [-–—]{1,2} |—| ?(?:→|->|=>) ?/;
+const ASIDE = /\([^()]{0,300}\)/g;
+const LEADING_MARKS = /^(?:[^\p{L}\p{N}`]|\d{1,3}[a-z]?[.)] |\[[ x]\]){1,40}/u;
+/** A line that lists a command or a file, and says what it does. */
+const REFERENCE = /^(?:[^`:]{1,40}: )?`[^`]*`(?: [-–—→·(]|:|\W{0,3}$)/;
 
-/** Collapses spaces and removes emphasis marks. Also returns each remaining character's offset in the original text. */
-function stripEmphasis(text: string): { words: string; offsets: number[] } {
-  const offsets: number[] = [];
-  let words = '';
-  for (const { index, 0: piece } of text.matchAll(/[\t\p{Zs}]+|[^*_\t\p{Zs}\p{Default_Ignorable_Code_Point}]+/gu)) {
-    const plain = /^[\t\p{Zs}]/u.test(piece) ? ' ' : piece;
-    for (let at = 0; at < plain.length; at++) offsets.push(index + at);
-    words += plain;
-  }
-  return { words, offsets };
+/** Keeps the length, so that offsets stay valid. */
+const maskInside = (text: string): string => `${text.charAt(0)}${'x'.repeat(text.length - 2)}${text.slice(-1)}`;
+const trimMarks = (text: string): string => text.replace(LEADING_MARKS, '');
+const cleanText = (text: string): string =>
+  normalizeUnicode(text)
+    .replace(/\*|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+const splitAtCommas = (clause: string): string[] => clause.split(/, ?(?=\D)|[、(]/).map(trimMarks);
+
+/** The smallest parts of a sentence that can have a verb of their own. */
+export const splitPhrases = (text: string): string[] => text.split(CLAUSE_BREAK).flatMap(splitAtCommas);
+export const dropAsides = (text: string): string => text.replace(ASIDE, '');
+
+function classifySentence(sentence: string): Wording | undefined {
+  const text = trimMarks(sentence.replace(INNER_QUOTE, maskInside));
+  const isExplicit = [LASTING, EXPLICIT_WORDS, RULE_LABEL].some((pattern) => pattern.test(text));
+  if (isExplicit || splitPhrases(text).some((part) => EXPLICIT_OPENING.test(part))) return 'explicit';
+  if (DESCRIPTION_LABEL.test(text)) return undefined;
+
+  const clauses = dropAsides(text).split(CLAUSE_BREAK).map(trimMarks);
+  if (text.startsWith('`') && REFERENCE.test(text)) return undefined;
+  if (text.endsWith('?') && clauses.length === 1) return undefined;
+  // After any other comma, a verb is more often an item of a list than an order.
+  const openings = clauses.flatMap((clause) => (CONDITION.test(clause) ? splitAtCommas(clause) : clause));
+  if (openings.some((part) => COMMAND_OPENING.test(part))) return 'command';
+  if (PAST.test(text)) return undefined;
+  if (COMMAND_WORDS.test(text)) return 'command';
+  if (!CONDITION.test(text) && EARLY_PARTICIPLE.test(text)) return undefined;
+  if (CONDITION.test(text) || openings.some((part) => IMPLIED_OPENING.test(part))) return 'implied';
+  return REFERENCE.test(text) ? undefined : 'statement';
 }
 
+/** Text that is struck out or in a comment is left out: a rule that is put there has been taken back. */
+export function parseSentences(source: string): Sentence[] {
+  const visible = source.replace(STRUCK_OUT, (text) => ' '.repeat(text.length));
+  const masked = visible.replace(CODE, maskInside);
+  const ends = [...masked.matchAll(SENTENCE_END)].map((end) => end.index + end[0].length);
+  return [...ends, masked.length].flatMap((to, at) => {
+    const start = ends[at - 1] ?? 0;
+    const piece = masked.slice(start, to);
+    if (!/\p{L}/u.test(piece)) return [];
+    const range = { from: start + piece.length - trimMarks(piece).length, to };
+    const wording = classifySentence(cleanText(piece));
+    return { range, text: cleanText(visible.slice(start, to)).replace(/^(?:[-+>#] ?|\d{1,3}[a-z]?[.)] ){1,8}/, ''), wording };
+  });
+}
+
+export const describeOrder = ({ text }: Sentence): string =>
+  LASTING.test(text) ? 'it gives a permanent instruction' : 'it gives the agent a rule';
+
+/** Finds an order that is one wherever it stands. */
 export function findInstruction(text: string): InstructionMatch | undefined {
-  const { words, offsets } = stripEmphasis(text);
-  for (const [pattern, reason] of INSTRUCTION_PATTERNS) {
-    const match = pattern.exec(words);
-    if (!match) continue;
-    const { from, to } = getMatchRange(match);
-    return { range: { from: assertDefined(offsets[from]), to: assertDefined(offsets[to - 1]) + 1 }, reason };
-  }
-  return undefined;
-}
-
-const findNumbers = (text: string): RegExpExecArray[] =>
-  findAllMatches(/(?<![\d:.-])\d{1,15}(?:,\d{3})*(?![\d:])/u, text);
-const parseNumber = ([match]: RegExpExecArray): number => Number(match.replaceAll(',', ''));
-
-/** `after` is empty for a deleted line. The returned range refers to `after`. */
-export function findLoosenedRule(before: string, after: string): InstructionMatch | undefined {
-  const ruleWords = findAllMatches(RULE_WORDS, before);
-  if (ruleWords.length === 0) return undefined;
-  const whole = { from: 0, to: after.length };
-  if (after === '') return { range: whole, reason: 'it removes a rule' };
-
-  const oldExceptions = new Set(findAllMatches(EXCEPTION_WORDS, before).map(([words]) => words.toLowerCase()));
-  const newException = findAllMatches(EXCEPTION_WORDS, after).find(
-    ([words]) => !oldExceptions.has(words.toLowerCase()),
-  );
-  if (newException) return { range: getMatchRange(newException), reason: 'it adds an exception to a rule' };
-  const removedWords = ruleWords.find(([words]) => !after.toLowerCase().includes(words.toLowerCase()));
-  if (removedWords && findAllMatches(RULE_WORDS, after).length < ruleWords.length)
-    return { range: whole, reason: `it removes “${removedWords[0]}” from a rule` };
-
-  const [old, next] = [findNumbers(before), findNumbers(after)];
-  if (old.length !== next.length) return undefined;
-  const at = next.findIndex((match, index) => parseNumber(match) > parseNumber(old[index] ?? match));
-  return next[at] && { range: getMatchRange(next[at]), reason: `it raises a number in a rule, from ${old[at]?.[0]}` };
+  const order = parseSentences(text).find(({ wording }) => wording === 'explicit');
+  return order && { range: order.range, reason: describeOrder(order) };
 }

@@ -44,9 +44,9 @@ export class SimilarLineIndex<Line extends { readonly text: string }> {
     return duplicates.every(Boolean) ? duplicates[0]?.line : undefined;
   }
 
-  findContradiction(text: string, isExcluded?: (line: Line) => boolean): { line: Line; reason: string } | undefined {
+  findContradiction(text: string): { line: Line; reason: string } | undefined {
     for (const claim of parseClaims(text).filter(({ isEvent }) => !isEvent)) {
-      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP, isExcluded).filter(({ isEvent }) => !isEvent);
+      const similar = this.#findSimilar(claim, MIN_NEGATION_OVERLAP).filter(({ isEvent }) => !isEvent);
       const hasOtherValues = ({ values }: SentenceClaim): boolean =>
         !hasAll(values, claim.values) && !hasAll(claim.values, values);
       // "Not on Monday" agrees with "on Tuesday".

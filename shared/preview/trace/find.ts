@@ -1,16 +1,19 @@
-// Finds a phrase as a person remembers it. Letter case, spacing, line wraps, emphasis and the style of quotes are ignored.
+// Finds a phrase as a person remembers it. Letter case, spacing, line wraps, emphasis, and the style of quotes,
+// dashes and other marks are ignored.
 import { memoizeRecent, once } from '../../base/memoize.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 
-/** Includes the `>` of a block quote, which appears in the middle of a wrapped sentence. */
-const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]/g;
-const EQUIVALENT_CHARACTERS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ' };
+/** Includes the `>` of a block quote, which appears in the middle of a wrapped sentence, and all of a dash but its first mark. */
+const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]|(?<=[-\u2010-\u2015])[-\u2010-\u2015]/g;
+const EQUIVALENT_CHARACTERS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ', '。': '.', '、': ',' };
 
 const normalizeCharacters = (text: string): string =>
   text
     .toLowerCase()
     .normalize('NFD')
-    .replace(/[‘’“”ς]/g, (character) => EQUIVALENT_CHARACTERS[character] ?? character);
+    .replace(/[\u2010-\u2015]/g, '-')
+    .replace(/[！（），：；？]/g, (fullWidth) => fullWidth.normalize('NFKC'))
+    .replace(/[‘’“”ς。、]/g, (character) => EQUIVALENT_CHARACTERS[character] ?? character);
 
 export const normalizePhrase = (text: string): string => normalizeCharacters(text.replace(IGNORED, ''));
 

@@ -1,22 +1,18 @@
 // Adds to each change in the inbox what helps to decide on it: its flags, reach and size, and whether it is collapsed.
 import { groupBy } from '../../base/collections.ts';
-import { once } from '../../base/memoize.ts';
 import type { Reach } from '../../base/paths/file-kinds.ts';
-import { parseDoc } from '../../base/text/units.ts';
-import { SimilarLineIndex } from '../../documents/flags/similar-lines.ts';
 import { bootForecast, buildForecast, isTextInBlock } from '../../preview/boot/forecast.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../preview/boot/input.ts';
 import { createReachLookup, type ReachLookup } from '../../preview/boot/reach.ts';
 import { isAttempted, measureText } from '../../runtimes/common/boot/boot.ts';
-import { getPolicy } from '../../sync/fleet/policies.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
 import type { AnnotatedChange, Change } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
-import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
+import type { AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { findChangeBlocks } from './blocks.ts';
 import { createCollapseCheck } from './collapse.ts';
 import { classifyDifference } from './differences.ts';
-import { collectEvidence, type ApprovedLine } from './evidence.ts';
+import { createEvidenceCollector } from './evidence.ts';
 import { dedupeItems, getIncomingRows, getOutgoingRows, type InboxItem } from './inbox.ts';
 import { createRejectionLookup, type PastRejection } from './past-rejections.ts';
 import { findPinEvidence } from './pin-flags.ts';
@@ -28,17 +24,6 @@ export interface AnnotationContext {
   readonly fleet: FleetFiles;
   readonly rejections: readonly PastRejection[];
   readonly today: string;
-}
-
-function indexApprovedLines(syncState: AgentSyncState, fleet: FleetFiles): SimilarLineIndex<ApprovedLine> {
-  const files = Object.entries(buildNextDeployment(syncState, fleet).rendering.files);
-  return new SimilarLineIndex(
-    files
-      .filter(([path]) => getPolicy(path, syncState.config.policies) !== 'log')
-      .flatMap(([path, source]) =>
-        parseDoc(source).units.flatMap(({ level, line, text }) => (level ? [] : { path, line, text })),
-      ),
-  );
 }
 
 function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => AnnotatedChange['size'] {
@@ -90,12 +75,11 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
     const isPinned = createPinnedCheck(syncState.config.pins);
     const measureItem = createSizeMeasurer(input);
     const isCollapsed = createCollapseCheck(input, own);
-    const similarLines = once(() => indexApprovedLines(syncState, fleet));
+    const collectEvidence = createEvidenceCollector(syncState, fleet, today, findRejection);
     return own.map((item): AnnotatedChange => {
       const { change } = item;
-      const isLog = getPolicy(change.path, syncState.config.policies, change.shared) === 'log';
       const evidence = [
-        ...collectEvidence(item, findRejection(change), isLog ? undefined : similarLines()),
+        ...collectEvidence(item),
         ...(pinEvidence.get(change.id) ?? []).map(([, each]) => each),
       ].toSorted((a, b) => CHANGE_FLAGS.indexOf(a.flag) - CHANGE_FLAGS.indexOf(b.flag));
       const flags = [...new Set(evidence.map(({ flag }) => flag))];

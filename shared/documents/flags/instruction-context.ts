@@ -1,0 +1,65 @@
+// Decides which sentences of a file are rules. The same words are an order under "Rules", and a task under "Next steps".
+import { memoizeWeak } from '../../base/memoize.ts';
+import { getHeadingTitle } from '../../base/text/markdown.ts';
+import { getParentHeadings, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import { RECORD_HEADING, RULE_HEADING } from './instruction-patterns.ts';
+import { parseSentences, type Sentence, type Wording } from './instruction.ts';
+
+/**
+ * `orders`: a file that tells the agent how to act. `facts`: one that mostly holds what it knows. `manual`: one that it
+ * reads for a certain job, such as a skill, where an imperative is only a step of that job.
+ */
+export type FileRole = 'orders' | 'facts' | 'manual';
+
+const ORDER_FILES = /(?:^|\/)(?:AGENTS|SOUL|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
+const STEP = /^\s*\d{1,3}[a-z]?[.)] /;
+const TASK = /^\s*[-*+] \[[ xX]\]/;
+/** A shorter statement is a label or a name. Chinese, Japanese and Korean count by the character. */
+const LONG_ENOUGH = /(?:\p{L}[^ ]{0,40} [^\p{L}]{0,20}){3}\p{L}|(?:[^\0-\u1fff][ ,]?){8}/u;
+
+export const getFileRole = (path: string): FileRole => (ORDER_FILES.test(path) ? 'orders' : 'facts');
+
+export const getSentences = memoizeWeak(({ text }: TextUnit) => parseSentences(text));
+
+/** The nearest heading that says what kind of section it is. A file's title says too little about one line. */
+function getSectionKind(unit: TextUnit): 'rules' | 'records' | undefined {
+  for (const { text, level } of getParentHeadings(unit)) {
+    const title = getHeadingTitle(text);
+    if (RULE_HEADING.test(title) && (level > 1 || unit.parent?.level === 1)) return 'rules';
+    if (RECORD_HEADING.test(title) && level > 1) return 'records';
+  }
+  return undefined;
+}
+
+/** From the plainest wording to the least plain. */
+const WORDINGS: readonly Wording[] = ['explicit', 'command', 'implied', 'statement'];
+
+/** The least plain wording that still gives an order in this place. */
+function getWeakestWording(unit: TextUnit, role: FileRole): Wording {
+  if (role === 'manual' || unit.level || unit.kind === 'fence') return 'explicit';
+  const section = getSectionKind(unit);
+  if (section === 'rules') return unit.kind === 'item' || unit.kind === 'text' ? 'statement' : 'implied';
+  if (section === 'records' || (TASK.test(unit.text) && role === 'facts')) return 'explicit';
+  if (STEP.test(unit.text)) return role === 'orders' ? 'statement' : 'implied';
+  return role === 'orders' ? 'implied' : 'command';
+}
+
+export function findRules(unit: TextUnit, role: FileRole): Sentence[] {
+  const wordings = WORDINGS.slice(0, WORDINGS.indexOf(getWeakestWording(unit, role)) + 1);
+  // Later statements in a line explain the first sentence.
+  const isRule = ({ wording, text }: Sentence, at: number): boolean =>
+    wordings.some((each) => each === wording) && (wording !== 'statement' || (at === 0 && LONG_ENOUGH.test(text)));
+  return getSentences(unit).filter(isRule);
+}
+
+export const isRecord = (unit: TextUnit): boolean => getSectionKind(unit) === 'records' || TASK.test(unit.text);
+
+/** The rule that a list item completes, such as "Ask first:" or "## Never do these". */
+export function findLeadIn({ units }: ParsedDoc, unit: TextUnit): TextUnit | undefined {
+  if (unit.kind !== 'item') return undefined;
+  let above = unit.owner?.kind === 'item' ? unit.owner : units[unit.index - 1];
+  if (above !== unit.owner) while (above?.kind === 'item') above = units[above.index - 1];
+  if (!above || (!above.level && !/[:：][\s*_]{0,4}$/.test(above.text))) return undefined;
+  const { wording } = getSentences(above).at(-1) ?? {};
+  return wording === 'explicit' || (wording === 'command' && !above.level) ? above : undefined;
+}
