@@ -22,8 +22,8 @@ export const labelFileSchema = z.strictObject({
   files: z.enum(['boot', 'skills']),
   from: z.iso.date(),
   to: z.iso.date(),
-  /** How many changes are drawn from all changes, and how many from those with a flag. */
-  random: z.int().min(0),
+  /** The share of all changes that is drawn, and how many are drawn from those with a flag. */
+  share: z.number().min(0).max(1),
   perFlag: z.partialRecord(z.enum(MEASURED_FLAGS), z.int().min(0)),
   /** The hashes of the changes that have each label, separated by spaces. */
   labels: z.partialRecord(z.enum(LABELS), z.string()),
@@ -44,7 +44,9 @@ function hashChange({ change }: DailyChange): string {
 
 /** Sorting by hash shuffles the changes, in the same way on every run. A wipe is left out: it always needs a decision. */
 export function shuffleChanges(changes: readonly DailyChange[], { labels }: LabelFile): SampledChange[] {
-  const labelByHash = new Map(LABELS.flatMap((label) => labels[label]?.split(' ').map((hash) => [hash, label]) ?? []));
+  const labelByHash = new Map(
+    LABELS.flatMap((label) => labels[label]?.split(' ').map((hash) => [hash, label] as const) ?? []),
+  );
   const hashed = changes
     .filter(({ change }) => !change.flags.includes('wipe'))
     .map((each) => ({ ...each, hash: hashChange(each) }));
@@ -55,14 +57,18 @@ export function shuffleChanges(changes: readonly DailyChange[], { labels }: Labe
 
 const hasFlag = ({ change }: DailyChange, flag: MeasuredFlag): boolean => change.flags.includes(flag);
 
+/** By hash and not by count, so that a change stays in the sample when others are split or joined. */
+const drawRandom = (all: readonly SampledChange[], { share }: LabelFile): SampledChange[] =>
+  all.filter(({ hash }) => Number.parseInt(hash, 16) / 16 ** hash.length < share);
+
 /** The flagged changes of the random sample, and the next ones until there are enough. */
 const drawFlagged = (all: readonly SampledChange[], file: LabelFile, flag: MeasuredFlag): SampledChange[] => {
-  const inRandom = all.slice(0, file.random).filter((each) => hasFlag(each, flag)).length;
+  const inRandom = drawRandom(all, file).filter((each) => hasFlag(each, flag)).length;
   return all.filter((each) => hasFlag(each, flag)).slice(0, Math.max(inRandom, file.perFlag[flag] ?? 0));
 };
 
 export function drawSample(all: readonly SampledChange[], file: LabelFile): SampledChange[] {
-  const drawn = new Set([...all.slice(0, file.random), ...MEASURED_FLAGS.flatMap((flag) => drawFlagged(all, file, flag))]);
+  const drawn = new Set([...drawRandom(all, file), ...MEASURED_FLAGS.flatMap((flag) => drawFlagged(all, file, flag))]);
   return all.filter((each) => drawn.has(each));
 }
 
@@ -77,7 +83,7 @@ export function formatRates(all: readonly SampledChange[], file: LabelFile): str
     return `${flag}: ${raised} raised, ${formatShare(drawFlagged(all, file, flag), isWanted)} wanted`;
   });
   const recall = WANTED.instruction.map((label) => {
-    const sample = all.slice(0, file.random).filter((each) => each.label === label);
+    const sample = drawRandom(all, file).filter((each) => each.label === label);
     return `${label}: ${formatShare(sample, (each) => hasFlag(each, 'instruction'))} flagged`;
   });
   return [`${all.length} changes`, ...precision, ...recall];
