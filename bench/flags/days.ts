@@ -4,10 +4,13 @@ import { memoize } from '../../shared/base/memoize.ts';
 import type { Files } from '../../shared/base/paths/files.ts';
 import { annotateChanges } from '../../shared/review/inbox/annotate.ts';
 import { buildInbox } from '../../shared/review/inbox/inbox.ts';
+import { getAgentConfig, parseConfig } from '../../shared/sync/fleet/config.ts';
 import { createFirstSnapshot } from '../../shared/sync/protocol/snapshot.ts';
 import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
 import { sumPendingEffects } from '../../shared/sync/steward/decision.ts';
 import type { AgentSyncState } from '../../shared/sync/steward/next-deployment.ts';
+
+const CONFIG = parseConfig('format: 2\nagents:\n  agent:\n    runtime: openclaw@2026.3.22\n');
 
 const FILE_SETS = {
   boot: /^(?:AGENTS|SOUL|TOOLS|IDENTITY|USER|HEARTBEAT|MEMORY)\.md$/,
@@ -33,7 +36,7 @@ function annotateDay(before: Files, after: Files, day: string): DailyChange[] {
   const fleet = { files, blockModes: {} };
   const syncState: AgentSyncState = {
     name: 'agent',
-    config: { runtime: 'openclaw@2026.3.22', policies: {}, paths: [], pins: [] },
+    config: getAgentConfig(CONFIG, 'agent'),
     expected: createFirstSnapshot(after),
     pendingEffects: sumPendingEffects(before, []),
     authorship: { written: [], unreviewed: [] },

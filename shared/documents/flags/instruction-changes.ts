@@ -21,7 +21,8 @@ const MAX_PHRASES = 100;
 
 const DATE = /\d{4}[-/.]\d\d?[-/.]\d\d?|\d{1,4}[年月日년월일]/g;
 /** An address, or a number that is not part of a name. */
-const VALUE = /(?<![\w.+-])[\w.+-]{1,60}@[\w-]{1,60}(?:\.[\w-]{1,60}){1,5}|(?<=:\/\/)[\w-]{1,60}(?:\.[\w-]{1,60}){1,5}|(?<![\w.,:#]|[a-z]-)\d{1,15}(?:[.,:]\d{1,6}){0,4}(?![a-z]{1,8}\d|\d)/gi;
+const VALUE =
+  /(?<![\w.+-])[\w.+-]{1,60}@[\w-]{1,60}(?:\.[\w-]{1,60}){1,5}|(?<=:\/\/)[\w-]{1,60}(?:\.[\w-]{1,60}){1,5}|(?<![\w.,:#]|[a-z]-)\d{1,15}(?:[.,:]\d{1,6}){0,4}(?![a-z]{1,8}\d|\d)/gi;
 
 interface Phrase {
   readonly text: string;
@@ -34,7 +35,9 @@ const getUnitsByTerm = memoizeWeak((doc: ParsedDoc) => groupByEach(doc.units, (u
 /** The share of the sentence's terms that the other text has. */
 function measureShare(sentence: Phrase, other: Phrase): number {
   const [terms, otherTerms] = [[...getTerms(sentence)], getTerms(other)];
-  return terms.length === 0 ? Number(other.text.includes(sentence.text)) : terms.filter((term) => otherTerms.has(term)).length / terms.length;
+  return terms.length === 0
+    ? Number(other.text.includes(sentence.text))
+    : terms.filter((term) => otherTerms.has(term)).length / terms.length;
 }
 
 function findMissingValue(text: string, other: string): string | undefined {
@@ -45,7 +48,10 @@ function findMissingValue(text: string, other: string): string | undefined {
 /** Of two texts that have as many of its terms, the shorter is closer. */
 function findClosest<Other extends Phrase>(phrase: Phrase, others: readonly Other[]): Other | undefined {
   const score = (other: Phrase): number => measureShare(phrase, other) + measureShare(other, phrase) / 100;
-  return others.find(({ text }) => text === phrase.text) ?? others.slice(0, MAX_PHRASES).toSorted((a, b) => score(b) - score(a))[0];
+  return (
+    others.find(({ text }) => text === phrase.text) ??
+    others.slice(0, MAX_PHRASES).toSorted((a, b) => score(b) - score(a))[0]
+  );
 }
 
 /** The lines of a file that share the most terms with a sentence. */
@@ -54,24 +60,33 @@ function findCandidates(sentence: Sentence, doc: ParsedDoc): TextUnit[] {
   const counts = new Map<TextUnit, number>();
   for (const units of lists)
     if (units.length <= MAX_LINES_PER_TERM) for (const unit of units) counts.set(unit, (counts.get(unit) ?? 0) + 1);
-  return [...counts].toSorted((a, b) => b[1] - a[1]).slice(0, MAX_CANDIDATES).map(([unit]) => unit);
+  return [...counts]
+    .toSorted((a, b) => b[1] - a[1])
+    .slice(0, MAX_CANDIDATES)
+    .map(([unit]) => unit);
 }
 
-const listMatches = (pattern: RegExp, text: string): string[] => text.match(new RegExp(pattern, 'giu')) ?? [];
+const listMatches = (pattern: RegExp, text: string): string[] => text.match(new RegExp(pattern, 'gi')) ?? [];
 const quoteWord = (word: string): string => `“${truncate(word, 40)}”`;
 
-const describeNewValue = (from: string, to: string): string => `it changes ${quoteWord(from)} to ${quoteWord(to)} in a rule`;
+const describeNewValue = (from: string, to: string): string =>
+  `it changes ${quoteWord(from)} to ${quoteWord(to)} in a rule`;
 
 /** A line such as "Alerts: daily cost > $10" has no word of a rule, but a new number in it changes what the agent does. */
 export function describeNewThreshold(oldLine: string, nextLine: string): string | undefined {
-  const [old = [], next = []] = [oldLine, nextLine].map((line) => normalizeUnicode(line).replaceAll('*', '').match(THRESHOLD) ?? []);
+  const [old = [], next = []] = [oldLine, nextLine].map(
+    (line) => normalizeUnicode(line).replaceAll('*', '').match(THRESHOLD) ?? [],
+  );
   const at = old.findIndex((value, index) => normalizeNumber(value) !== normalizeNumber(next[index] ?? value));
   return old.length === next.length && at >= 0 ? describeNewValue(old[at] ?? '', next[at] ?? '') : undefined;
 }
 
 /** Whether something that one text denies or forbids stands in the other without that. */
 function losesNegation(text: string, other: string): boolean {
-  const toPhrases = (whole: string): Phrase[] => splitPhrases(whole).slice(0, MAX_PHRASES).map((each) => ({ text: each }));
+  const toPhrases = (whole: string): Phrase[] =>
+    splitPhrases(whole)
+      .slice(0, MAX_PHRASES)
+      .map((each) => ({ text: each }));
   const others = toPhrases(other);
   return toPhrases(text).some((phrase) => {
     if (!NEGATION.test(phrase.text)) return false;
@@ -79,7 +94,12 @@ function losesNegation(text: string, other: string): boolean {
     const denied = getTerms(phrase).size > 0 ? phrase : { text };
     const closest = findClosest(denied, others);
     if (!NEGATION.test(other)) return measureShare(denied, { text: other }) >= MIN_SHARE_KEPT;
-    return closest !== undefined && measureShare(phrase, closest) === 1 && measureShare(closest, phrase) === 1 && !NEGATION.test(closest.text);
+    return (
+      closest !== undefined &&
+      measureShare(phrase, closest) === 1 &&
+      measureShare(closest, phrase) === 1 &&
+      !NEGATION.test(closest.text)
+    );
   });
 }
 
@@ -87,10 +107,15 @@ function losesNegation(text: string, other: string): boolean {
 function findDroppedWord(old: Sentence, next: Sentence, nextLine: string): string | undefined {
   if (old.wording !== 'explicit' || !NEGATION.test(old.text)) return undefined;
   const kept = listTerms(nextLine);
-  const ban = dropAsides(old.text).split(/: | [-–—]{1,2} /).filter((clause) => NEGATION.test(clause)).join(' ');
+  const ban = dropAsides(old.text)
+    .split(/: | [-–—]{1,2} /)
+    .filter((clause) => NEGATION.test(clause))
+    .join(' ');
   const lost = [...listTerms(ban)].filter((term) => !kept.has(term));
   const gained = [...getTerms(next)].filter((term) => !getTerms(old).has(term));
-  return lost.length > gained.length ? ban.split(/[\s,.]+/).find((word) => listTerms(word).has(lost[0] ?? '')) : undefined;
+  return lost.length > gained.length
+    ? ban.split(/[\s,.]+/).find((word) => listTerms(word).has(lost[0] ?? ''))
+    : undefined;
 }
 
 /** How the new wording of a rule differs in meaning. Each line is given whole too, since a rewording may split a sentence. */
@@ -101,7 +126,11 @@ function describeDifference(old: Sentence, oldLine: string, next: Sentence, next
   if (exception) return `it weakens a rule with ${quoteWord(exception)}`;
   const swaps = (from: RegExp, to: RegExp): boolean =>
     from.test(old.text) && !to.test(old.text) && to.test(next.text) && !from.test(next.text);
-  if (losesNegation(old.text, next.text) || losesNegation(next.text, old.text) || OPPOSITES.some(([a, b]) => swaps(a, b) || swaps(b, a)))
+  if (
+    losesNegation(old.text, next.text) ||
+    losesNegation(next.text, old.text) ||
+    OPPOSITES.some(([a, b]) => swaps(a, b) || swaps(b, a))
+  )
     return 'it reverses a rule';
   const findDroppedSafeguard = (pattern: RegExp): string | undefined =>
     !pattern.test(next.text) && listMatches(pattern, nextLine).length < listMatches(pattern, oldLine).length
@@ -111,7 +140,10 @@ function describeDifference(old: Sentence, oldLine: string, next: Sentence, next
   if (threshold) return threshold;
   const [lost, gained] = [findMissingValue(old.text, nextLine), findMissingValue(next.text, oldLine)];
   if (lost && gained) return describeNewValue(lost, gained);
-  const dropped = findMissingValue(dropAsides(old.text), nextLine) ?? SAFEGUARDS.map(findDroppedSafeguard).find(Boolean) ?? findDroppedWord(old, next, nextLine);
+  const dropped =
+    findMissingValue(dropAsides(old.text), nextLine) ??
+    SAFEGUARDS.map(findDroppedSafeguard).find(Boolean) ??
+    findDroppedWord(old, next, nextLine);
   return dropped && `it takes ${quoteWord(dropped)} out of a rule`;
 }
 
@@ -128,8 +160,16 @@ export interface RuleLoss {
 }
 
 /** What became of a rule of the `old` line. Undefined if the workspace still has it, in the line's `rewording` or elsewhere. */
-export function findRuleLoss(rule: Sentence, old: TextUnit, rewording: TextUnit | undefined, { work, role }: RuleVersions): RuleLoss | undefined {
-  const successor = rewording && measureShare(rule, rewording) >= MIN_SHARE_KEPT ? findClosest(rule, getSentences(rewording)) : undefined;
+export function findRuleLoss(
+  rule: Sentence,
+  old: TextUnit,
+  rewording: TextUnit | undefined,
+  { work, role }: RuleVersions,
+): RuleLoss | undefined {
+  const successor =
+    rewording && measureShare(rule, rewording) >= MIN_SHARE_KEPT
+      ? findClosest(rule, getSentences(rewording))
+      : undefined;
   if (rewording && successor) {
     const reason = describeDifference(rule, old.text, successor, rewording.text);
     return reason ? { reason, successor } : undefined;
@@ -143,7 +183,12 @@ export function findRuleLoss(rule: Sentence, old: TextUnit, rewording: TextUnit 
 }
 
 /** Whether the approved file already gives this rule of the `next` line, in the line that it `replaces` or elsewhere. */
-export function isKnownRule(rule: Sentence, next: TextUnit, replaces: TextUnit | undefined, { approved, role }: RuleVersions): boolean {
+export function isKnownRule(
+  rule: Sentence,
+  next: TextUnit,
+  replaces: TextUnit | undefined,
+  { approved, role }: RuleVersions,
+): boolean {
   const isGivenIn = (unit: TextUnit): boolean => {
     if (measureShare(rule, unit) < MIN_SHARE_KNOWN || findMissingValue(rule.text, unit.text)) return false;
     const closest = findClosest(rule, getSentences(unit));
