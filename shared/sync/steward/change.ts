@@ -105,6 +105,6 @@ export function summarizeChange({ kind, added, removed, renamedFrom, movedTo, he
 export function getChangeLines(change: Change): ContextLine[] {
   const marked = (mark: ContextLine['mark'], texts: readonly string[]): ContextLine[] =>
     texts.map((text) => ({ mark, spans: [{ text, marked: false }] }));
-  if (change.kind === 'move' || change.kind === 'rename') return marked('same', [summarizeChange(change)]);
+  if (change.kind === 'rename') return marked('same', [summarizeChange(change)]);
   return [...marked('removed', change.removed), ...marked('added', change.added)];
 }
