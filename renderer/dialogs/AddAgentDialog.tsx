@@ -61,7 +61,7 @@ function AddAgentDialog({ fleet }: { fleet: FleetProject }): ReactNode {
           <FolderField
             optional
             label="Its files (optional)"
-            hint="The agent’s workspace, or a copy of it. These files count as approved. If you leave this empty, you review the machine’s files when it joins."
+            hint="The agent’s workspace, or a copy of it. The files that boot or steer count as approved, and the rest are notes. If you leave this empty, you review the machine’s files when it joins."
             {...bind('from')}
           />
           {from && (

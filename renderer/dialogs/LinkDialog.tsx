@@ -51,7 +51,7 @@ function LinkDialog({ folder, member }: { folder: LoadedProject; member: Project
   return (
     <Dialog title={`Add ${member.name} to a fleet`} submit={{ label: 'Add and link', work: link }}>
       <p className="muted">
-        Its current files become the approved files. After that, your edits reach this folder when you deploy, and the
+        Its current files are copied into the fleet. After that, your edits reach this folder when you deploy, and the
         agent’s changes go to your inbox.
       </p>
       {unsaved.length > 0 && (

@@ -27,7 +27,7 @@ export const KEY_DESCRIPTIONS = {
   'agents.*.remote': 'A separate remote for this agent, so that other agents cannot read its snapshots and deployments',
   'agents.*.policies': 'How the agent’s edits are treated, by path or glob',
   'agents.*.policies.*':
-    '`locked`: the edit is reverted and held for you. `review`: it stays until you decide. `log`: new entries are accepted automatically',
+    '`locked`: the edit is reverted and held for you. `review`: it stays until you decide. `log`: it is recorded as a note',
   'agents.*.paths': 'Globs of more markdown files to sync. For a coding agent, they are under `@home/`',
   'agents.*.pins': 'Text that must reach the prompt. Each pin has either `text` or `section`',
   'agents.*.pins[].file': 'The file, as a path in the workspace',
