@@ -85,7 +85,7 @@ function layOutPart(name: string, part: readonly CardLine[], layout: CardLayout,
   const changes = new Map(layout.changes.map((change) => [change.id, change]));
 
   const createRow = (kind: CardRow['kind'], at: number, own: readonly RowLine[] = [], change?: string): CardRow => ({
-    key: `${name} ${at} ${kind}`,
+    key: `${name} ${at} ${kind} ${change ?? ''}`,
     sheet: `${name} ${Math.floor(at / SHEET_LINES)}`,
     kind,
     lines: own,
