@@ -41,6 +41,10 @@ const REACTION_TIME_MS = 400;
 /** This window's decisions that have not been undone, oldest first. `action` is set once the core has recorded it. */
 let undoStack: { readonly root: string; action?: string | undefined }[] = [];
 
+/** The decisions that the core has not answered yet, and the changes of those answered since the fleet was read. */
+let queuedCount = 0;
+const answeredIds = new Set<string>();
+
 const DONE_LABELS: Record<InboxActionKind, (changes: string) => string> = {
   accept: (changes) => `Accepted ${changes}.`,
   edit: () => 'Accepted as you edited it.',
@@ -54,7 +58,8 @@ function isGuarded({ agent, path, held }: Change): boolean {
   return !held && member !== undefined && getProfile(member.bootInput.runtime).guarded.includes(path);
 }
 
-function describeDecision({ action, changes }: InboxAction): string {
+function describeDecision({ action, changes }: InboxAction, { card }: CardView): string {
+  if (action === 'accept' && card.section === 'note') return 'Kept as a note.';
   const text = DONE_LABELS[action](pluralize(changes.length, 'change'));
   return action === 'reject' && changes.some(isGuarded)
     ? `${text} The runtime protects this file, so the text stays live until you deploy and the agent removes it.`
@@ -135,13 +140,14 @@ export function submitDecision(root: string, decision: InboxAction, from: CardVi
   if (useApp.getState().toast?.undo) dismissToast();
   showAsDecided(decision, from, next);
   const { moves } = useReview.getState();
+  queuedCount++;
 
   void decisionQueue.run(async () => {
     let problem: Problem | undefined;
     try {
       const action = (entry.action = await sendDecision(root, decision));
       if (undoStack.at(-1) === entry)
-        toast(describeDecision(decision), {
+        toast(describeDecision(decision, from), {
           undo: action === undefined ? undefined : () => undoDecision(root, action),
         });
     } catch (error) {
@@ -149,8 +155,12 @@ export function submitDecision(root: string, decision: InboxAction, from: CardVi
       problem = toProblem(error);
       if (useRoute.getState().screen !== 'inbox') toastError(error);
     }
+    for (const id of ids) answeredIds.add(id);
+    // Reading the fleet takes as long as a decision, so a run of decisions reads it only after the last one.
+    if (--queuedCount > 0 && !problem) return;
     await refreshProject();
-    useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !ids.has(id))) }));
+    useReview.setState(({ deciding }) => ({ deciding: new Set([...deciding].filter((id) => !answeredIds.has(id))) }));
+    answeredIds.clear();
     if (!problem || useRoute.getState().root !== root) return;
 
     forgetOutcomes([...ids]);

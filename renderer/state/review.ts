@@ -145,6 +145,8 @@ export function openInbox(agent: string): void {
   navigate({ screen: 'inbox' });
 }
 
+export const forgetDoneCards = (): void => useReview.setState({ listed: [] });
+
 /** Forgets the open card and the decided ones. Typed text is kept. */
 export const endInboxVisit = (): void =>
   useReview.setState({ ...EMPTY_VIEW, outcomes: new Map(), listed: [], refusals: [] });

@@ -3,11 +3,10 @@ import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { getUpdatedView } from '../../state/decisions.ts';
 import { setInboxView, type CardView } from '../../state/review.ts';
-import { LinkButton } from '../../ui/Button.tsx';
 import { Note } from '../../ui/Note.tsx';
 import { ActionButtons } from './ActionButtons.tsx';
 import type { CardActions } from './card-actions.ts';
-import { STATE_LABELS } from './EntryRow.tsx';
+import { describeState } from './EntryRow.tsx';
 import { ReasonBox } from './ReasonBox.tsx';
 import type { CardReader } from './use-card-reader.ts';
 import { useKeys } from './use-keys.ts';
@@ -23,12 +22,15 @@ interface Props {
 const REASON_HINT = 'The agent reads your reason once, in a private session, after the next deployment.';
 
 /** Says what the keys act on. */
-function describeTarget({ reader: { entries }, actions, focused }: Props): [target: string, detail: string] {
+function describeTarget({ view, reader: { entries }, actions, focused }: Props): [target: string, detail: string] {
   const { changes, waiting, states } = entries;
   if (focused) {
     const state = states.get(focused.id) ?? 'gone';
     const place = `Change ${formatNumber(changes.indexOf(focused) + 1)} of ${formatNumber(changes.length)}`;
-    return [changes.length > 1 ? place : 'This change', state === 'waiting' ? '' : STATE_LABELS[state]];
+    return [
+      changes.length > 1 ? place : 'This change',
+      state === 'waiting' ? '' : describeState(state, view.card.section === 'note'),
+    ];
   }
   if (waiting.length === 0) return ['This card', 'Nothing is left to decide'];
   const ownCount = waiting.length - actions.routine.length;
@@ -41,7 +43,11 @@ function OutdatedNote({ view, reader: { entries } }: Props): ReactNode {
     return (
       <Note tone="amber" banner>
         {view.card.agent} has changed this file since it was shown.{' '}
-        <LinkButton onClick={() => setInboxView(getUpdatedView(view) ?? {})}>Show the new text</LinkButton>
+        <ActionButtons
+          choices={[
+            { key: 'l', label: 'Show the new text', run: () => setInboxView(getUpdatedView(view) ?? {}, 'app') },
+          ]}
+        />
       </Note>
     );
   return (

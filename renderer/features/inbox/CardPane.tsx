@@ -107,7 +107,7 @@ export function CardPane({ fleet, view, now, children }: Props): ReactNode {
         // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it must be possible to scroll it with keys
         tabIndex={0}
         onPointerUp={focusEntry}
-        onPointerMove={(event) => setHoveredRow(findEntry(event)?.row)}
+        onPointerMove={(event) => event.pointerType === 'mouse' && setHoveredRow(findEntry(event)?.row)}
         onPointerLeave={() => setHoveredRow(undefined)}
       >
         {diff?.problem && <ProblemNote problem={diff.problem} />}
@@ -117,6 +117,7 @@ export function CardPane({ fleet, view, now, children }: Props): ReactNode {
         <div className={`source diff ${reader.showsWholeFile ? 'whole-file' : ''}`}>
           <CardText
             reader={reader}
+            isNote={card.section === 'note'}
             focus={focus}
             taken={new Set(actions.shown.map(({ id }) => id))}
             renderTools={renderTools}

@@ -58,6 +58,7 @@ function UnchangedRow({ row, onOpen }: { row: CardRow; onOpen: (fold: CardRow) =
 
 interface Props {
   readonly reader: CardReader;
+  readonly isNote: boolean;
   readonly focus: string | undefined;
   /** The ids that accepting the card would take. */
   readonly taken: ReadonlySet<string>;
@@ -67,7 +68,7 @@ interface Props {
 }
 
 /** The file as a diff. A sheet is an empty box until it comes near the screen, so a long card opens at once. */
-export function CardText({ reader, focus, taken, renderTools, editBox }: Props): ReactNode {
+export function CardText({ reader, isNote, focus, taken, renderTools, editBox }: Props): ReactNode {
   const { rows, entries, getRows, nearSheets, openFold } = reader;
   const sheets = useMemo(
     () => [...groupBy(rows, ({ sheet }) => sheet)].map(([name, own]) => ({ name, own, height: estimateHeight(own) })),
@@ -93,6 +94,7 @@ export function CardText({ reader, focus, taken, renderTools, editBox }: Props):
           change={change}
           state={entries.states.get(id) ?? 'gone'}
           isHead={isHead}
+          isNote={isNote}
           losesUndecided={losesUndecided}
           target={id === focus ? 'focus' : focus === undefined && taken.has(id) ? 'card' : undefined}
           tools={renderTools(change, row)}

@@ -10,7 +10,7 @@ import { Excerpt, VisibleText } from '../../ui/Excerpt.tsx';
 const MAX_LINES_WITHOUT_QUOTE = 5;
 
 export const getFlagTone = (flag: ChangeFlag | undefined): Tone =>
-  flag && ['wipe', 'secret', 'evicts-pin', 'changes-pin', 'hidden-text'].includes(flag) ? 'red' : 'amber';
+  flag && ['wipe', 'secret', 'evicts-pin', 'changes-pin', 'hidden-text', 'payment'].includes(flag) ? 'red' : 'amber';
 
 /** The parts of the entry's new lines that the evidence points to. Hidden text is shown by a placeholder instead. */
 function listPhrases({ added }: AnnotatedChange, { flag, quote = [], path }: FlagEvidence): string[] {

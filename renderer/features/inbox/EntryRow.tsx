@@ -8,7 +8,7 @@ import { DiffLines } from './DiffLines.tsx';
 import { EntryHead, getFlagTone, listFlaggedPhrases } from './EntryHead.tsx';
 import type { EntryState } from './use-card-entries.ts';
 
-export const STATE_LABELS: Record<EntryState, string> = {
+const STATE_LABELS: Record<EntryState, string> = {
   waiting: 'Waiting',
   gone: 'Not waiting',
   accept: 'Accepted',
@@ -17,6 +17,10 @@ export const STATE_LABELS: Record<EntryState, string> = {
   both: 'Kept both',
   share: 'Shared',
 };
+
+/** A note is never called accepted. */
+export const describeState = (state: EntryState, isNote: boolean): string =>
+  state === 'accept' && isNote ? 'Kept' : STATE_LABELS[state];
 
 function EntryText({ row: { lines }, change }: Pick<Props, 'row' | 'change'>): ReactNode {
   const { agent, heldBecause, flags, difference } = change;
@@ -47,6 +51,7 @@ interface Props {
   readonly state: EntryState;
   /** Whether it is the first of its change's rows. */
   readonly isHead: boolean;
+  readonly isNote: boolean;
   readonly losesUndecided: boolean;
   /** `focus` is the entry that the keys act on. `card` is one that accepting the card would take. */
   readonly target: 'focus' | 'card' | undefined;
@@ -55,26 +60,28 @@ interface Props {
 }
 
 // Memoized, so that moving the focus renders only two entries.
-export const EntryRow = memo(({ row, change, state, isHead, losesUndecided, target, tools }: Props): ReactNode => {
-  const tone = needsOwnDecision(change) ? `needs-look ${getFlagTone(change.flags[0])}-edge` : '';
-  const joins = `${row.joinsAbove ? 'joins-above' : ''} ${row.joinsBelow ? 'joins-below' : ''}`;
-  return (
-    <div
-      className={`entry ${state === 'waiting' ? tone : 'settled'} difference-${change.difference} ${joins}`}
-      data-row={row.key}
-      data-change={change.id}
-      data-target={target}
-      aria-current={target === 'focus' || undefined}
-    >
-      {tools}
-      {state !== 'waiting' && !row.joinsAbove && (
-        <span className="entry-state">
-          {state === 'reject' ? <X /> : state !== 'gone' && <Check />}
-          {STATE_LABELS[state]}
-        </span>
-      )}
-      {isHead && <EntryHead change={change} losesUndecided={losesUndecided} />}
-      <EntryText row={row} change={change} />
-    </div>
-  );
-});
+export const EntryRow = memo(
+  ({ row, change, state, isHead, isNote, losesUndecided, target, tools }: Props): ReactNode => {
+    const tone = needsOwnDecision(change) ? `needs-look ${getFlagTone(change.flags[0])}-edge` : '';
+    const joins = `${row.joinsAbove ? 'joins-above' : ''} ${row.joinsBelow ? 'joins-below' : ''}`;
+    return (
+      <div
+        className={`entry ${state === 'waiting' ? tone : 'settled'} difference-${change.difference} ${joins}`}
+        data-row={row.key}
+        data-change={change.id}
+        data-target={target}
+        aria-current={target === 'focus' || undefined}
+      >
+        {tools}
+        {state !== 'waiting' && !row.joinsAbove && (
+          <span className="entry-state">
+            {state === 'reject' ? <X /> : state !== 'gone' && <Check />}
+            {describeState(state, isNote)}
+          </span>
+        )}
+        {isHead && <EntryHead change={change} losesUndecided={losesUndecided} />}
+        <EntryText row={row} change={change} />
+      </div>
+    );
+  },
+);

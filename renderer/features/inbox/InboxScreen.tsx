@@ -10,6 +10,7 @@ import type { FleetProject } from '../../state/project.ts';
 import {
   endInboxVisit,
   filterInbox,
+  forgetDoneCards,
   getOpeningView,
   openDigest,
   setInboxView,
@@ -74,10 +75,10 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   const following = useMemo(() => listFollowingCards(cards, card?.key), [cards, card]);
   const position = cards.findIndex(({ key }) => key === card?.key);
 
-  const wanted = useMemo(
-    () => [card, ...following.slice(0, PREFETCHED_CARDS), cards[position - 1]].filter((each) => each !== undefined),
-    [card, following, cards, position],
-  );
+  const wanted = useMemo(() => {
+    const near = [...following.slice(0, PREFETCHED_CARDS), cards[position + 1], cards[position - 1]];
+    return [card, ...new Set(near.filter((each) => each?.key !== card?.key))].filter((each) => each !== undefined);
+  }, [card, following, cards, position]);
   usePrefetchedDiffs(root, fleet.revision, wanted);
 
   // A card that leaves the inbox stays on screen until the user moves on, unless there is nothing to move on to.
@@ -89,7 +90,8 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
   }, [needsCard, isAbandoned, first]);
   useEffect(() => void pullFleet(root), [root]);
   const deployments = members.map(({ delivery }) => delivery.deployment).join();
-  useEffect(() => endInboxVisit, [deployments]);
+  useEffect(() => forgetDoneCards, [deployments]);
+  useEffect(() => endInboxVisit, []);
 
   const stops = [...cards.map((each) => () => openCard(each)), ...digests.map((each) => () => openDigest(each.agent))];
   // With no card open, the user is at the end of the cards, just above the notes.

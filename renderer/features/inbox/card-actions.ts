@@ -131,6 +131,7 @@ export class CardActions {
     const blockers: Partial<Record<string, CardRow>> = { a: unread[0], b: unreadAddition, s: unreadAddition };
     const choices = getChangeActions(
       change,
+      this.#view.card.section === 'note',
       (action) => this.decide(action, [change]),
       (typing) => setInboxView({ focus: change.id, typing }),
     );
@@ -145,7 +146,10 @@ export class CardActions {
       }),
       accept
         ? isAlone
-          ? { ...this.#getAcceptUnread(`${accept.label} unread`, [change]), isHidden: unread.length === 0 }
+          ? {
+              ...this.#getAcceptUnread(`${this.#view.card.section === 'note' ? 'Keep' : 'Accept'} it unread`, [change]),
+              isHidden: unread.length === 0,
+            }
           : this.#getAcceptUnread(`Accept the card`, this.routine)
         : false,
     ];

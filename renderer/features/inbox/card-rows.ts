@@ -1,6 +1,7 @@
 // Lays out a card as rows: its entries, the lines around them, the folds between them, and the cut.
 import { diffArrays } from 'diff';
 import { assertDefined } from '../../../shared/base/errors.ts';
+import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { markFencedLines } from '../../../shared/base/text/markdown.ts';
 import type { CardLine, CardPart } from '../../../shared/review/inbox/card-diff.ts';
 import { foldLines } from '../../../shared/review/inbox/fold.ts';
@@ -68,7 +69,7 @@ function pairLines(run: readonly RowLine[], all: readonly RowLine[]): readonly R
     const old = hunk.flatMap((part) => (part.removed ? part.value : []));
     const next = hunk.flatMap((part) => (part.added ? part.value : []));
     if (old.length + next.length === 0)
-      return hunk.flatMap(({ value }) => value).map((line) => ({ ...line, mark: 'same' }));
+      return hunk.flatMap(({ value }) => value).map((line) => ({ ...line, mark: 'same', change: undefined }));
     const unpaired = new Set(old);
     const paired = next.map((line, at) => {
       const partner = all[line.rewords ?? -1] ?? (old.length === next.length ? old[at] : undefined);
@@ -78,9 +79,14 @@ function pairLines(run: readonly RowLine[], all: readonly RowLine[]): readonly R
   });
 }
 
-function layOutPart(name: string, part: readonly CardLine[], layout: CardLayout, drawsCut: boolean): CardRow[] {
+function layOutPart(
+  name: string,
+  { path, lines: part }: Omit<CardPart, 'held'>,
+  layout: CardLayout,
+  drawsCut: boolean,
+): CardRow[] {
   const texts = part.map(({ spans }) => spans.map(({ text }) => text).join(''));
-  const fenced = markFencedLines(texts);
+  const fenced = isMarkdown(path) ? markFencedLines(texts) : texts.map(() => true);
   const lines = part.map((line, at): RowLine => ({ ...line, text: texts[at] ?? '', isFenced: fenced[at] ?? false }));
   const changes = new Map(layout.changes.map((change) => [change.id, change]));
 
@@ -102,10 +108,21 @@ function layOutPart(name: string, part: readonly CardLine[], layout: CardLayout,
     return splitRuns(own, (line) => line.change).flatMap(([at, run]) => layOutRun(from + at, run, 'opened'));
   };
 
+  /** The unchanged lines of a fenced block are context like any other. */
+  function layOutEntry(from: number, paired: readonly RowLine[], change: string): CardRow[] {
+    if (paired.every((line) => line.change === undefined)) return createRows('entry', from, paired, change);
+    const isNear = (at: number): boolean =>
+      paired.slice(Math.max(0, at - CONTEXT_LINES), at + CONTEXT_LINES + 1).some((line) => line.change !== undefined);
+    return splitRuns(paired, (line, at) => line.change ?? isNear(at)).flatMap(([at, own]) => {
+      if (own[0]?.change !== undefined) return createRows('entry', from + at, own, change);
+      return isNear(at) || own.length === 1 ? createRows('context', from + at, own) : createFold(from + at, own);
+    });
+  }
+
   function layOutRun(from: number, run: readonly RowLine[], unchanged: CardRow['kind']): CardRow[] {
     const change = changes.get(run[0]?.change ?? '');
     if (!change) return createRows(unchanged, from, run);
-    if (!change.flags.includes('wipe')) return createRows('entry', from, pairLines(run, lines), change.id);
+    if (!change.flags.includes('wipe')) return layOutEntry(from, pairLines(run, lines), change.id);
     // What the agent wrote instead must not be lost among hundreds of removed lines.
     return splitRuns(run, ({ mark }) => mark).flatMap(([at, own]) => {
       const count = own[0]?.mark === 'removed' && own.length > 2 * WIPE_LINES_SHOWN ? WIPE_LINES_SHOWN : own.length;
@@ -149,18 +166,17 @@ export function layOutCard(parts: readonly CardPart[], layout: CardLayout): Card
   const unplaced = layout.changes.filter(({ id }) => !placed.has(id) && !layout.hidden.has(id));
   const main = parts.findLast(({ path }) => path === layout.path);
   const all: CardRow[] = [
-    ...layOutPart('own', unplaced.flatMap(listOwnLines), layout, false),
+    ...layOutPart('own', { path: layout.path, lines: unplaced.flatMap(listOwnLines) }, layout, false),
     ...parts.flatMap((part, index) => {
-      const rows = layOutPart(String(index), part.lines, layout, part === main);
+      const rows = layOutPart(String(index), part, layout, part === main);
       if (part !== main && !rows.some(({ kind }) => kind === 'entry')) return [];
       if (index === 0 && part.path === layout.path) return rows;
       const title = part.held ? `${part.path}, with a held change` : part.path;
       return [{ key: `${index} title`, sheet: `${index} 0`, kind: 'title' as const, lines: [], title }, ...rows];
     }),
   ];
-  return all.map((row, at) => ({
-    ...row,
-    joinsAbove: all[at - 1]?.change === row.change,
-    joinsBelow: all[at + 1]?.change === row.change,
-  }));
+  return all.map((row, at) => {
+    const joins = (other: CardRow | undefined): boolean => other?.kind === 'entry' && other.change === row.change;
+    return { ...row, joinsAbove: joins(all[at - 1]), joinsBelow: joins(all[at + 1]) };
+  });
 }

@@ -14,6 +14,7 @@ export const canEdit = ({ kind, flags, heldBecause }: AnnotatedChange): boolean 
 /** The key A always keeps the agent's text, R the steward's, and B both. The labels and their order vary. */
 export function getChangeActions(
   change: AnnotatedChange,
+  isNote: boolean,
   decide: (action: InboxActionKind) => void,
   type: (box: InboxView['typing']) => void,
 ): (KeyedAction | false)[] {
@@ -36,7 +37,9 @@ export function getChangeActions(
       choice('a', 'accept', 'Accept the loss'),
     ];
   }
-  const [accept, reject] = hasTwoSides(change) ? ['Keep the agent’s', 'Keep mine'] : ['Accept', 'Reject'];
+  const [accept, reject] = hasTwoSides(change)
+    ? ['Keep the agent’s', 'Keep mine']
+    : [isNote ? 'Keep as a note' : 'Accept', 'Reject'];
   return [
     // In a dispute or a name clash, the option that changes nothing comes first.
     ...(change.heldBecause === 'dispute'

@@ -28,6 +28,7 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [description: string
     ['Share with every agent', 'S'],
     ['Make it a constraint', 'C'],
     ['Open the collapsed changes, or the whole file', 'O', 'F'],
+    ['Show what the agent has written since', 'L'],
     ['Undo your last decision', 'U'],
     ['See what you decided', 'D'],
   ],

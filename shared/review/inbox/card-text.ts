@@ -9,10 +9,20 @@ function describeKind({ difference, movedTo }: AnnotatedChange): string {
   return difference === 'order' ? 'reordered' : `in ${difference} only`;
 }
 
+/** One move can be many lines. A move into a boot file is never collapsed, so one out of it ends their loading. */
+function describeMovedLines(changes: readonly AnnotatedChange[]): string {
+  if (changes[0]?.difference !== 'file') return '';
+  const count = changes.reduce((sum, { removed }) => sum + removed.length, 0);
+  const effect = changes[0].reach === 'boots' ? ', which will no longer load' : '';
+  return ` (${pluralize(count, 'line')}${effect})`;
+}
+
 /** For example "14 changes have no new words: 12 in punctuation only and 2 reordered." */
 export function describeCollapsed(changes: readonly AnnotatedChange[]): string {
   const kinds = [...groupBy(changes, describeKind)];
-  const counts = kinds.map(([kind, own]) => (kinds.length > 1 ? `${formatNumber(own.length)} ${kind}` : kind));
+  const counts = kinds.map(
+    ([kind, own]) => `${kinds.length > 1 ? `${formatNumber(own.length)} ` : ''}${kind}${describeMovedLines(own)}`,
+  );
   return `${pluralize(changes.length, 'change has', 'changes have')} no new words: ${formatList(counts)}.`;
 }
 

@@ -1,0 +1,71 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { layOutCard } from '../../renderer/features/inbox/card-rows.ts';
+
+const line = (mark, text, change?, more = {}) => ({ mark, spans: [{ text, marked: false }], change, ...more });
+const change = (id, more = {}) => ({ id, kind: 'edit', flags: [], added: [], removed: [], ...more });
+const numbered = (count, mark, id?) => Array.from({ length: count }, (_, at) => line(mark, `Line ${at}`, id));
+
+function layOut(lines, changes, { hidden = [], isOpen = false } = {}) {
+  const parts = [{ path: 'TOOLS.md', held: false, lines }];
+  return layOutCard(parts, { path: 'TOOLS.md', changes, hidden: new Set(hidden), isOpen: () => isOpen });
+}
+const outline = (rows) => rows.map(({ kind, lines }) => `${kind} ${lines.length}`);
+
+test('every line of a change is in a row of that change, whatever is folded or cut', () => {
+  const run = fc.record({
+    mark: fc.constantFrom('same', 'added', 'removed'),
+    id: fc.constantFrom('plain', 'other', 'wipe', 'collapsed'),
+    length: fc.integer({ min: 1, max: 60 }),
+    isCut: fc.boolean(),
+  });
+  const changes = [change('plain'), change('other'), change('wipe', { flags: ['wipe'] }), change('collapsed')];
+  fc.assert(
+    fc.property(fc.array(run, { maxLength: 12 }), fc.boolean(), (runs, isOpen) => {
+      const lines = runs.flatMap(({ mark, id, length, isCut }, index) =>
+        Array.from({ length }, (_, at) => line(mark, `${index} ${at}`, mark === 'same' ? undefined : id, { isCut })),
+      );
+      const rows = layOut(lines, changes, { hidden: ['collapsed'], isOpen });
+      expect(new Set(rows.map(({ key }) => key)).size).toBe(rows.length);
+      for (const id of ['plain', 'other', 'wipe']) {
+        const own = rows.filter((row) => row.change === id);
+        const texts = own.flatMap((row) => row.lines.flatMap(({ text, old }) => [text, old?.text])).filter(Boolean);
+        expect(own).not.toEqual([]);
+        expect(texts.toSorted()).toEqual(
+          lines.flatMap((each) => (each.change === id ? each.spans[0].text : [])).toSorted(),
+        );
+      }
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+test('one changed line in a long fenced block is one line to read', () => {
+  const block = (mark, command) => [
+    line(mark, '```sh', 'a'),
+    ...numbered(30, mark, 'a'),
+    line(mark, command, 'a'),
+    line(mark, '```', 'a'),
+  ];
+  const rows = layOut([...block('removed', 'npm ci'), ...block('added', 'npm install')], [change('a')]);
+  expect(outline(rows)).toEqual(['fold 29', 'context 2', 'entry 1', 'context 1']);
+  expect(rows[2].lines).toMatchObject([{ text: 'npm install', old: { text: 'npm ci' } }]);
+});
+
+test('the ends of the cut are drawn inside folded text', () => {
+  const lines = numbered(30, 'same').map((each, at) => ({ ...each, isCut: at >= 10 && at < 20 }));
+  expect(outline(layOut([...lines, line('added', 'New', 'a')], [change('a')]))).toEqual([
+    'fold 10',
+    'cut-start 0',
+    'fold 10',
+    'cut-end 0',
+    'fold 8',
+    'context 2',
+    'entry 1',
+  ]);
+});
+
+test('a change that the file’s text lacks is shown by its own lines', () => {
+  const rows = layOut(numbered(5, 'same'), [change('a', { kind: 'rename', renamedFrom: 'OLD.md' })]);
+  expect(rows).toMatchObject([{ change: 'a', lines: [{ text: 'Renamed from OLD.md' }] }, { kind: 'fold' }]);
+});
