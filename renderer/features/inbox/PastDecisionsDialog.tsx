@@ -28,10 +28,11 @@ export function PastDecisionsDialog({ fleet, onClose }: { fleet: FleetProject; o
         </p>
       )}
       <ul className="records">
-        {result?.actions.map(({ id, subject, detail, time, undone }) => (
+        {result?.actions.map(({ id, subject, detail, how, time, undone }) => (
           <li key={id}>
             <div className="grow">
               <strong>{subject}</strong>
+              {how && <span className="muted"> · {how}</span>}
               {detail.map((line, index) => (
                 <p key={index} className="muted clipped">
                   <VisibleText text={line} />

@@ -14,6 +14,7 @@ const SHORTCUTS: Readonly<Record<string, readonly (readonly [description: string
     ['Save', `${MODIFIER_KEY} S`],
     ['Find', `${MODIFIER_KEY} F`],
     ['The next or previous match', 'Enter', 'Shift Enter'],
+    ['Why is this line here?', `${MODIFIER_KEY} I`],
     ['Undo, redo', `${MODIFIER_KEY} Z`, `Shift ${MODIFIER_KEY} Z`],
   ],
   'In the inbox': [
