@@ -16,6 +16,7 @@ import type { TrialSeries } from '../trial.ts';
 export const STORIES: Readonly<Record<string, (profile: Profile) => boolean>> = {
   hook: () => true,
   'memory-plane': ({ runtime, version }) => runtime !== 'openclaw' || isVersionAtLeast(version, MIN_MCP_VERSION),
+  reasons: () => true,
   receipts: ({ runtime }) => runtime === 'openclaw',
   gateway: ({ runtime }) => runtime === 'openclaw',
   heartbeat: ({ runtime }) => runtime === 'openclaw',
