@@ -53,6 +53,8 @@ test.each([
   await world.deploy();
   await world.sync();
   expect(world.read('ws/MEMORY.md')).toBe(expected);
+  // Its reason was not written for the agent, so the boot block does not point to it.
+  expect(world.read('ws/AGENTS.md')).toBe(FILES['AGENTS.md']);
 
   world.write({ 'ws/MEMORY.md': written });
   expect((await world.report()).flatMap(({ evidence }) => evidence)).toContainEqual(

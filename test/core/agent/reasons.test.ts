@@ -44,7 +44,7 @@ test('an agent that is not connected is pointed to a file, until it deletes that
   expect(before.prompt).toContain(world.read('ws/AGENTS.md').trim());
   expect(before.prompt).not.toMatch(/joke|cheese/);
   expect(fs.readFileSync(file, 'utf8')).toContain(
-    `- what you added to MEMORY.md: “The van is made of cheese.”\nReason: ${REASON}`,
+    `- what you added to MEMORY.md under “Facts”: “The van is made of cheese.”\nReason: ${REASON}`,
   );
   expect(await world.report()).toEqual([]);
   expect((await world.delivery()).state).toBe('on-disk');
