@@ -15,6 +15,7 @@ import { flattenLines, indent, type Lines } from '../../common/output.ts';
 
 const CONTEXT_LINES = 1;
 const MAX_CONTEXT_LENGTH = 100;
+const MAX_QUOTE_LENGTH = 50;
 /** New text is always printed in full. These limits are for text that is already approved. */
 const MAX_WIPED_LINES = 12;
 const MAX_PUSHED_OUT_LINES = 3;
@@ -51,18 +52,29 @@ function formatRewording(before: string, after: string, isNumbers: boolean): str
   return isNumbers ? line.replace(/\[-([^\]]*)-\]\{\+([^}]*)\+\}/g, '[$1 → $2]') : line;
 }
 
-function formatEvidence({ flag, reason, quote = [], path, line }: FlagEvidence): Lines {
-  const text = quote.map((span) => (span.marked ? `«${span.text}»` : span.text)).join('');
+/** A quote from the change itself is shortened, because the change is printed above it. Hidden text is not. */
+function formatQuote({ flag, quote = [], path, line }: FlagEvidence): string[] {
+  const isOwnText = path === undefined && flag !== 'hidden-text';
+  const text = quote
+    .map(({ text: part, marked }) =>
+      marked ? `«${truncate(part, isOwnText ? MAX_QUOTE_LENGTH : Infinity)}»` : isOwnText ? '' : part,
+    )
+    .join('');
   const place = path ? `${path}${line ? `:${line}` : ''}: ` : '';
-  return [`! ${flag}: ${reason}`, text !== '' && `    ${place}${text.replaceAll('\n', ' ')}`];
+  return text === '' ? [] : [place + text.replaceAll('\n', ' ')];
 }
+
+const formatEvidence = (evidence: readonly FlagEvidence[]): string[] =>
+  [...groupBy(evidence, ({ flag, reason }) => `! ${flag}: ${reason}`)].map(([reason, own]) =>
+    [reason, ...own.flatMap(formatQuote)].join(' '),
+  );
 
 const formatChangeRemarks = (change: AnnotatedChange): string[] =>
   formatRemarks([
     change.movedFrom !== undefined && `Moved from ${change.movedFrom} to ${change.movedTo}.`,
     change.heldBecause && `! Held: ${HELD_REASON_LABELS[change.heldBecause]}`,
     change.pinned && change.flags.length === 0 && '! Pinned: it changes a pinned line or section.',
-    change.evidence.map(formatEvidence),
+    formatEvidence(change.evidence),
   ]);
 
 /** The index of each line of a wipe that is beyond the limit. */
