@@ -86,7 +86,7 @@ export function annotateChanges(items: readonly InboxItem[], context: Annotation
       const pinned = (byId.get(change.id) ?? []).some(isPinned);
       const reach = getChangeReach(change, getReach);
       const facts = { ...change, ...classifyDifference(item), flags, evidence, size: measureItem(item), reach, pinned };
-      return { ...facts, collapsed: !pinned && isCollapsed(item, facts), block: blocks.get(item) };
+      return { ...facts, collapsed: isCollapsed(item, facts), block: blocks.get(item) };
     });
   });
 }
