@@ -3,8 +3,7 @@ import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { buildCardDiff } from '../../../shared/review/inbox/card-diff.ts';
-import { getContextLines } from '../../../shared/review/inbox/context.ts';
-import { compareBoots, type ChangeCost } from '../../../shared/review/inbox/cost.ts';
+import { compareBoots } from '../../../shared/review/inbox/cost.ts';
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import type { Change } from '../../../shared/sync/steward/change.ts';
@@ -44,9 +43,6 @@ function buildBootInput(fleet: Fleet, syncState: AgentSyncState, items: readonly
   return buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path));
 }
 
-const getBootCost = (fleet: Fleet, syncState: AgentSyncState, items: readonly InboxItem[]): ChangeCost =>
-  compareBoots(buildBootInput(fleet, syncState, items), items).cost;
-
 export const reviewCommands = {
   'review.list': fleetQuery({}, async (fleet) => readInbox(fleet, await loadAgents(fleet))),
 
@@ -63,22 +59,21 @@ export const reviewCommands = {
     },
   ),
 
+  /** The text that the steward starts from when rewording a change. Absent if it cannot be reworded. */
   'review.show': fleetQuery({ agent, id: z.string() }, async (fleet, input) => {
     const { syncState } = await loadAgent(fleet, input.agent);
     const item = assertDefined(selectInboxItems(buildInbox(syncState, fleet), [input.id])[0]);
     const editable = getEditableSpan(item);
-    return {
-      lines: getContextLines(item),
-      editable: editable?.text.slice(editable.span.from, editable.span.to),
-      cost: getBootCost(fleet, syncState, [item]),
-    };
+    return { editable: editable?.text.slice(editable.span.from, editable.span.to) };
   }),
 
   /** The boot cost of each of several sets of one agent's changes. */
   'review.costs': fleetQuery({ agent, sets: z.array(ids) }, async (fleet, input) => {
     const { syncState } = await loadAgent(fleet, input.agent);
     const items = buildInbox(syncState, fleet);
-    return input.sets.map((set) => getBootCost(fleet, syncState, selectInboxItems(items, set)));
+    return input.sets
+      .map((set) => selectInboxItems(items, set))
+      .map((chosen) => compareBoots(buildBootInput(fleet, syncState, chosen), chosen).cost);
   }),
 
   'review.accept': fleetEdit({ ids, read }, async (fleet, input) =>

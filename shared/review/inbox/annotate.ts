@@ -48,10 +48,6 @@ function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => Annotat
   };
 }
 
-/** Whether a change needs a careful look. */
-export const isUrgent = ({ flags, held, kind, size }: AnnotatedChange): boolean =>
-  flags.length > 0 || held || kind === 'delete' || (kind === 'rename' && size.loads);
-
 /** A rename or a move has the reach of whichever of its two files reaches further. */
 function getChangeReach({ path, renamedFrom, movedFrom, movedTo }: Change, getReach: ReachLookup): Reach {
   const reaches = [path, renamedFrom, movedFrom, movedTo].flatMap((each) => (each ? getReach(each).reach : []));

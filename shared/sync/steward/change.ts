@@ -67,12 +67,6 @@ export interface ContextLine {
   readonly line?: number;
 }
 
-export interface ChangeInContext {
-  readonly lines: readonly ContextLine[];
-  /** The initial text when the steward edits the change. Absent if it cannot be edited. */
-  readonly editable?: string;
-}
-
 export const HELD_REASON_LABELS: Record<HeldReason, string> = {
   conflict: 'you changed or rejected the same text. The agent gets your version, and its own version is kept here.',
   deleted: 'you deleted this file while the agent had undecided lines in it.',

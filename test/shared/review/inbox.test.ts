@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { getContextLines } from '../../../shared/review/inbox/context.ts';
 import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
 import { Model, UNGUARDED } from '../../support/model.ts';
 
@@ -35,7 +34,11 @@ test.each([
       ['<!-- promotion:2 -->', '- Two.'],
     ],
   ],
-  ['each line of a new section, the first with its heading', '\n## New\n\n- One.\n- Two.\n', [['## New', '- One.'], ['- Two.']]],
+  [
+    'each line of a new section, the first with its heading',
+    '\n## New\n\n- One.\n- Two.\n',
+    [['## New', '- One.'], ['- Two.']],
+  ],
   ['nothing for blank lines', '\n\n \n', []],
 ])('one change for %s', (_, appended, expected) => {
   expect(reported(BASE + appended).changes.map((change) => change.added)).toEqual(expected);
@@ -48,19 +51,11 @@ test('a task is one change', () => {
   ]);
 });
 
-test('a rewording is one change, shown under its heading with its words marked', () => {
-  const { model, changes } = reported(BASE.replace('02:00', '03:00').replaceAll('\n', '\r\n'));
+test('a rewording is one change, under its heading', () => {
+  const { changes } = reported(BASE.replace('02:00', '03:00').replaceAll('\n', '\r\n'));
   expect(changes).toMatchObject([
     { heading: '## Facts', removed: ['- Backups run at 02:00.'], added: ['- Backups run at 03:00.'], held: false },
   ]);
-  const lines = getContextLines(buildInbox(model.syncState('ops'), model.files)[0]);
-  expect(
-    lines.flatMap(({ mark, spans }) => spans.filter((span) => span.marked).map((span) => [mark, span.text])),
-  ).toEqual([
-    ['removed', '02:00'],
-    ['added', '03:00'],
-  ]);
-  expect(lines).toContainEqual({ mark: 'same', line: 3, spans: [{ text: '## Facts', marked: false }] });
 });
 
 test('a renamed heading is one change, whatever its words', () => {

@@ -27,14 +27,14 @@ test('each change is on one card, with wipes first, then boot files, then the re
   const world = await new World().start({ files: { ...FILES, 'TOOLS.md': tools.join('') } });
   const { changes, groups } = await report(world, {
     'a-report.md': `The week was quiet.\n\n${ORDER}\n`,
-    'memory/remembered.md': '- The van is red.\n',
+    'remembered.md': '- The van is red.\n',
     'MEMORY.md': `${MEMORY}- One thing.\n- Another thing.\n`,
     'TOOLS.md': '',
   });
   expect(groups.map(({ section, path, changes: ids }) => [section, path, ids.length])).toEqual([
     ['wipe', 'TOOLS.md', 1],
     ['boots', 'MEMORY.md', 2],
-    ['steers', 'memory/remembered.md', 1],
+    ['steers', 'remembered.md', 1],
     ['note', 'a-report.md', 1],
   ]);
   expect(groups.flatMap((card) => card.changes)).toEqual(changes.map(({ id }) => id));

@@ -139,7 +139,8 @@ test('a new line has the same token cost when rejecting it would need a requeste
   for (const runtime of ['openclaw@2026.3.22', 'openclaw@2026.9.6']) {
     const world = await new World().start({ runtime });
     world.edit('ws/MEMORY.md', (text) => `${text}- The van is parked behind the shop.\n`);
-    tokens.push((await world.fleet('review.show', { agent: 'ops', id: (await world.report())[0].id })).cost.tokens);
+    const [cost] = await world.fleet('review.costs', { agent: 'ops', sets: [[(await world.report())[0].id]] });
+    tokens.push(cost.tokens);
   }
   expect([tokens[0] > 5, Math.abs(tokens[0] - tokens[1]) <= 1]).toEqual([true, true]);
 });
