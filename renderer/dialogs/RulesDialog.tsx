@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import type { CommandResult } from '../../core/api/commands/table.ts';
 import { pluralize } from '../../shared/base/text/format.ts';
 import { RULE_LIMITS } from '../../shared/review/rules/labels.ts';
+import { describeHeading } from '../../shared/sync/fleet/standing-rule.ts';
 import { callCommand } from '../api/client.ts';
 import { useAsyncAction, useCommand } from '../api/hooks.ts';
 import { UpdateLine } from '../components/UpdateLine.tsx';
@@ -25,7 +26,7 @@ function RuleTitle({ rule, detail }: { rule: RuleList['declined'][number]; detai
   return (
     <div className="grow">
       <strong>
-        <VisibleText text={rule.heading} />
+        Under <VisibleText text={describeHeading(rule.heading)} />
       </strong>
       <p className="muted">
         {rule.agent} · <VisibleText text={rule.file} />
@@ -35,7 +36,13 @@ function RuleTitle({ rule, detail }: { rule: RuleList['declined'][number]; detai
   );
 }
 
-function RecentDecisions({ rule, onUndo }: { rule: RuleList['rules'][number]; onUndo: (action: string) => void }): ReactNode {
+function RecentDecisions({
+  rule,
+  onUndo,
+}: {
+  rule: RuleList['rules'][number];
+  onUndo: (action: string) => void;
+}): ReactNode {
   return (
     <details className="rule-detail">
       <summary>What it accepted last</summary>
@@ -76,12 +83,17 @@ function RulesDialog({ fleet: { root, revision, members } }: { fleet: FleetProje
       <p className="muted">A rule accepts number and date updates under one heading, without asking. {RULE_LIMITS}</p>
       <Loading title="Reading the rules…" result={result} problem={problem} />
       {action.problem && <ProblemNote problem={action.problem} />}
-      {result?.rules.length === 0 && <p>There are no rules. Steward offers one when you keep accepting updates under one heading.</p>}
+      {result?.rules.length === 0 && (
+        <p>There are no rules. Steward offers one when you keep accepting updates under one heading.</p>
+      )}
       {result?.rules[0] && (
         <ul className="records" aria-label="Rules">
           {result.rules.map((rule) => (
             <li key={rule.id}>
-              <RuleTitle rule={rule} detail={`${rule.taken > 0 ? pluralize(rule.taken, 'update') : 'nothing'} accepted`} />
+              <RuleTitle
+                rule={rule}
+                detail={`${rule.taken > 0 ? pluralize(rule.taken, 'update') : 'nothing'} accepted`}
+              />
               <Button onClick={() => revoke(rule.id)}>Revoke</Button>
               {rule.problem && (
                 <div className="rule-detail">
@@ -133,4 +145,5 @@ function RulesDialog({ fleet: { root, revision, members } }: { fleet: FleetProje
 
 export const openRulesDialog = (): void => openFleetDialog((fleet) => <RulesDialog fleet={fleet} />);
 
-const openAddRuleDialog = (): void => openFleetDialog((fleet) => <AddRuleDialog fleet={fleet} onClose={openRulesDialog} />);
+const openAddRuleDialog = (): void =>
+  openFleetDialog((fleet) => <AddRuleDialog fleet={fleet} onClose={openRulesDialog} />);

@@ -22,8 +22,9 @@ export function RuleOffer({ fleet: { root, revision }, agent }: Props): ReactNod
   const offer = result?.offers.find((each) => each.agent === (agent ?? each.agent));
   if (!offer) return null;
   const add = (): Promise<void> =>
-    callWithUndo('rules.add', { root, rule: offer.id }, 'The rule is added. It applies from the next check for changes.');
-  const decline = (): Promise<void> => callWithUndo('rules.revoke', { root, id: offer.id }, 'This rule will not be offered again.');
+    callWithUndo('rules.add', { root, rule: offer.id }, 'The rule applies from the next pull.');
+  const decline = (): Promise<void> =>
+    callWithUndo('rules.revoke', { root, id: offer.id }, 'This rule will not be offered again.');
   return (
     <section className="card stack rule-offer" aria-label="Offer of a standing rule">
       <p>

@@ -95,6 +95,8 @@ test('the commands print every field that json.md documents', async () => {
     '--to',
     (await fleet('history', 'agents/ops/MEMORY.md')).versions.at(-1).id,
   );
+  await fleet('rule add', 'ops', 'MEMORY.md', 'Facts');
+  await fleet('rule list');
   await agent('heartbeat');
   await home('clone', world.path('remote.git'), 'second');
   printed.push(['any failure', JSON.parse((await world.run(['status', '--json'])).stdout)]);

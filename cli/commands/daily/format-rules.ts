@@ -3,12 +3,13 @@ import type { CommandResult } from '../../../core/api/commands/table.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { revealHiddenText } from '../../../shared/review/inbox/reveal-hidden.ts';
 import { describeOffer, formatUpdate } from '../../../shared/review/rules/labels.ts';
-import { describeRule } from '../../../shared/sync/fleet/standing-rule.ts';
+import { describeHeading, describeRule } from '../../../shared/sync/fleet/standing-rule.ts';
 import { formatLocalTime, indent, type Lines } from '../../common/output.ts';
 
 type RuleList = CommandResult<'rules.list'>;
 
 const MAX_OFFERS_IN_REVIEW = 2;
+const MAX_DECISIONS_PER_RULE = 3;
 const ACTION_ID_LENGTH = 10;
 
 export const formatRule = (rule: RuleList['declined'][number]): string =>
@@ -33,7 +34,7 @@ export const formatOffers = (offers: RuleList['offers']): Lines => [
 export const formatRuleResults = (results: CommandResult<'sync.pull'>['taken']): Lines =>
   results.map(({ agent, file, heading, action, updates }) => [
     revealHiddenText(
-      `A standing rule accepted ${pluralize(updates.length, 'update')} under “${heading}” in ${agent}’s ${file}. To undo: \`steward undo ${action.slice(0, ACTION_ID_LENGTH)}\``,
+      `A standing rule accepted ${pluralize(updates.length, 'update')} under ${describeHeading(heading)} in ${agent}’s ${file}. To undo: \`steward undo ${action.slice(0, ACTION_ID_LENGTH)}\``,
     ),
     indent(updates.map(formatUpdate).map(revealHiddenText)),
   ]);
@@ -42,11 +43,15 @@ const formatListedRule = ({ problem, taken, recent, ...rule }: RuleList['rules']
   `${rule.id}  ${formatRule(rule)}`,
   indent([
     problem && revealHiddenText(`It accepts nothing now. ${problem}`),
-    taken > 0 ? `It has accepted ${pluralize(taken, 'update')}.` : recent.length === 0 && !problem && 'It has accepted nothing yet.',
-    recent.map(({ action, time, updates, undone }) => [
-      `${action.slice(0, ACTION_ID_LENGTH)}  ${formatLocalTime(time)}${undone ? '  (undone)' : ''}`,
-      indent(updates.map(formatUpdate).map(revealHiddenText)),
-    ]),
+    taken > 0
+      ? `It has accepted ${pluralize(taken, 'update')}.`
+      : recent.length === 0 && !problem && 'It has accepted nothing yet.',
+    recent
+      .slice(0, MAX_DECISIONS_PER_RULE)
+      .map(({ action, time, updates, undone }) => [
+        `${action.slice(0, ACTION_ID_LENGTH)}  ${formatLocalTime(time)}${undone ? '  (undone)' : ''}`,
+        indent(updates.map(formatUpdate).map(revealHiddenText)),
+      ]),
   ]),
 ];
 

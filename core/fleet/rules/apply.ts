@@ -7,7 +7,7 @@ import { formatUpdate } from '../../../shared/review/rules/labels.ts';
 import { isCoveredByRule } from '../../../shared/review/rules/match.ts';
 import { summarizeUpdate, type NumberUpdate } from '../../../shared/review/rules/section-events.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
-import { getRuleKey, type StandingRule } from '../../../shared/sync/fleet/standing-rule.ts';
+import { describeHeading, getRuleKey, type StandingRule } from '../../../shared/sync/fleet/standing-rule.ts';
 import { getChangeKeys } from '../../../shared/sync/steward/change-keys.ts';
 import { loadAgent, type LoadedAgent } from '../agents/agent.ts';
 import { listDecisionRecords } from '../agents/decisions.ts';
@@ -65,7 +65,7 @@ async function commitRuleDecision(
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
   writeDecision(fleet, await loadAgent(fleet, name), items, { action: 'accept' }, { isAutomatic: true, rule });
   const updates = getUniqueChanges(items).map(summarizeUpdate);
-  const subject = `Accept ${pluralize(updates.length, 'update')} to ${name}/${rule.file} by the standing rule for “${rule.heading}”`;
+  const subject = `Accept ${pluralize(updates.length, 'update')} to ${name}/${rule.file} by the standing rule for ${describeHeading(rule.heading)}`;
   const detail = updates.slice(0, MAX_LISTED_UPDATES).map(formatUpdate);
   return { agent: name, ...rule, updates, action: await fleet.commit(formatCommitMessage(subject, 'rule', detail)) };
 }

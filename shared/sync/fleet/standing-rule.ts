@@ -36,5 +36,9 @@ export const getHeadingKey = (heading: string): string =>
 export const getRuleKey = ({ kind, file, heading }: StandingRule): string =>
   [kind, file, getHeadingKey(heading)].join('\n');
 
+/** For use after "under". */
+export const describeHeading = (heading: string): string =>
+  heading === ANY_DATE ? 'headings that are dates' : `“${heading}”`;
+
 export const describeRule = ({ file, heading }: StandingRule): string =>
-  `number and date updates under “${heading}” in ${file}`;
+  `number and date updates under ${describeHeading(heading)} in ${file}`;
