@@ -1,6 +1,7 @@
 // Two of the steward's computers, three agents' machines and a remote: real folders and git, behind the command table.
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'yaml';
 import { dispatch } from '../../core/api/commands/table.ts';
 import { CLI, Sandbox } from '../support/sandbox.ts';
 
@@ -44,6 +45,8 @@ export class Computers extends Sandbox {
   fleetFiles = (computer) => Object.fromEntries<string>(markdownUnder(this.path(computer, 'fleet')));
   workspaceFiles = (agent) => Object.fromEntries<string>(markdownUnder(this.path(agent, 'ws')));
 
+  settingsOf = (computer, agent) => parse(this.read(`${computer}/fleet/steward.yaml`)).agents[agent];
+
   setRemoteDown(isDown) {
     const [up, down] = [this.path('remote.git'), this.path('remote.down')];
     if (isDown !== this.isRemoteDown) fs.renameSync(isDown ? up : down, isDown ? down : up);
@@ -62,6 +65,13 @@ export class Computers extends Sandbox {
     fs.cpSync(this.path(from), this.path(to), { recursive: true });
   }
 
+  /** `extraFiles` are loaded at boot, in addition to the usual ones. */
+  configureRuntime(agent, extraFiles?) {
+    const hooks = extraFiles && { internal: { enabled: true, entries: { 'bootstrap-extra-files': { enabled: true, paths: extraFiles } } } };
+    const defaults = { workspace: this.path(agent, 'ws'), bootstrapMaxChars: FILE_LIMIT };
+    this.write({ [`${agent}/.openclaw/openclaw.json`]: JSON.stringify({ agents: { defaults }, hooks }) });
+  }
+
   /** `files` are the fleet's. Every machine ends with its first deployment on disk. */
   async start(files) {
     const [first, second] = STEWARDS;
@@ -78,13 +88,11 @@ export class Computers extends Sandbox {
       const runtime = agent === GUARDED_AGENT ? 'openclaw@2026.9.6' : 'openclaw@2026.3.22';
       const own = Object.entries(files).filter(([file]) => file.startsWith(`agents/${agent}/`));
       this.write(Object.fromEntries(own.map(([file, text]) => [file.replace(/^agents\/(\w+)/, '$1/ws'), text])));
-      this.write({
-        [`${agent}/.openclaw/openclaw.json`]: JSON.stringify({
-          agents: { defaults: { workspace: this.path(agent, 'ws'), bootstrapMaxChars: FILE_LIMIT } },
-        }),
-      });
+      this.configureRuntime(agent);
       await done(this.steward(first, 'fleet.addAgent', { name: agent, runtime, from: this.path(agent, 'ws') }));
     }
+    // These files are renamed and deleted, and those changes need decisions too.
+    await done(this.steward(first, 'review.setPolicy', { agents: AGENTS, path: 'notes*.md', policy: 'review' }));
     this.write(Object.fromEntries(Object.entries(files).map(([file, text]) => [`${first}/fleet/${file}`, text])));
     await done(this.steward(first, 'sync.deploy'));
     for (const agent of AGENTS) {

@@ -1,7 +1,7 @@
 // Histories for fast-check: lists of steps, which it shrinks to the few that a failure needs.
 import fc from 'fast-check';
 import { AGENTS, Computers, STEWARDS } from './computers.ts';
-import { check } from './oracle.ts';
+import { check, REPORT, TEAM_NOTE } from './oracle.ts';
 import { Simulation } from './simulation.ts';
 import { STEPS } from './steps.ts';
 import { createDice, Writer } from './writer.ts';
@@ -30,6 +30,8 @@ function firstFiles(writer) {
         'notes.md': writer.file(2, '\r'),
         'memory/log.md': writer.file(1, endings[agent]),
         'memory/plan.md': writer.file(1),
+        [REPORT]: writer.file(1),
+        [TEAM_NOTE]: writer.file(1),
       }).map(([path, text]) => [`agents/${agent}/${path}`, text]),
     ),
   ]);
@@ -55,6 +57,7 @@ async function finish(sim: Simulation, dice) {
     inbox = await sim.inbox(computer);
   }
   sim.checkConverged();
+  sim.oracle.checkBootFiles(sim.workspaces());
   await sim.checkHistory();
   sim.checkSecrets();
 }

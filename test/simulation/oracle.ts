@@ -1,5 +1,5 @@
 // Checks Steward's guarantees against a record of who really did what. It sees only bytes on disk and command results.
-import { has, isFrame, keysIn, keysOf, linesIn, tagOf, without } from './lines.ts';
+import { COUNT, has, isFrame, isPlanted, keysIn, keysOf, linesIn, tagOf, without } from './lines.ts';
 
 export function check(holds, promise, ...details) {
   if (!holds) throw new Error([promise, ...details.map((detail) => JSON.stringify(detail))].join(': '));
@@ -8,10 +8,17 @@ export function check(holds, promise, ...details) {
 const addAll = (set, keys) => [...keys].forEach((key) => set.add(key));
 const changedPaths = (before, after) => Object.keys({ ...before, ...after }).filter((at) => before[at] !== after[at]);
 
+/** A note that the agent regenerates, and that may be renamed to the boot file USER.md. */
+export const REPORT = 'memory/report.md';
+/** A note until the runtime's config loads it. */
+export const TEAM_NOTE = 'memory/team/USER.md';
+const isNote = (path) => /^memory\/(?:log|plan|report|team|day)/.test(path);
+
 /** One name for a file through all its renames, for a folder that takes its place, and for the file that a fix moves text to. */
 const fileName = (path) =>
   path
     .replace(/^notes.*/, 'notes')
+    .replace(/^USER\.md/, REPORT)
     .replace('memory/memory-details.md', 'MEMORY.md')
     .replace(/(?:-file)*\.md(?:\/.*)?$/, '.md');
 
@@ -39,6 +46,13 @@ class AgentRecord {
   movedInFiles = new Set();
   /** What the steward wrote for it, or accepted. */
   approved = new Set();
+  /** What entered the fleet in a note, without review. */
+  recorded = new Set();
+  /** What any inbox has shown. */
+  shown = new Set();
+  /** The file and the heading's tag of each standing rule that it has ever had. */
+  rules = new Set();
+  bootsTeamNote = false;
   /** The steward has given sync a reason to take these off its disk, or to put them back. */
   mayGo = new Set();
   mayReturn = new Set();
@@ -117,7 +131,8 @@ export class Oracle {
         const [was, is] = [keysIn([old[path] ?? '']), keysIn([next[path] ?? ''])];
         record.openFiles.add(fileName(path));
         addAll(record.mayGo, without(was, is));
-        addAll(record.approved, without(is, was));
+        // Restoring or renaming a note does not approve its text.
+        addAll(record.approved, without(without(is, was), record.recorded));
         addAll(record.mayReturn, without(is, was));
         this.#release(record, without(is, was));
         for (const [key, lines] of groupedByKey(next[path] ?? ''))
@@ -132,7 +147,8 @@ export class Oracle {
     const [added, removed] = [keysOf(change, 'added'), keysOf(change, 'removed')];
     const isPlainAccept = action === 'accept' && !change.held;
     if (!isPlainAccept)
-      for (const path of [change.path, change.renamedFrom ?? '']) record.openFiles.add(fileName(path));
+      for (const path of [change.path, change.renamedFrom ?? '', change.movedTo ?? ''])
+        record.openFiles.add(fileName(path));
     if (action !== 'reject' && !isPlainAccept) this.stewardEdited(before, after);
     if (action !== 'accept') addAll(record.mayGo, added);
     if (action !== 'accept') addAll(record.mayReturn, removed);
@@ -160,9 +176,21 @@ export class Oracle {
     for (const rejection of rejections) rejection.keys = [];
     for (const change of changes) {
       const record = this.agents[change.agent];
-      record.openFiles.add(fileName(change.path));
+      for (const path of [change.path, change.movedTo ?? '']) record.openFiles.add(fileName(path));
       addAll(record.mayReturn, keysOf(change, 'added'));
     }
+  }
+
+  /** The lines stay in the workspace, but each of the two files has changed. */
+  movedText(agent, paths, keys) {
+    const record = this.agents[agent];
+    for (const set of [record.wrote, record.removed]) addAll(set, keys);
+    addAll(record.movedInFiles, paths.map(fileName));
+    this.#release(record, keys);
+  }
+
+  addedRule(agent, { file, heading }) {
+    this.agents[agent].rules.add(`${fileName(file)} ${tagOf(heading) ?? 'more'}`);
   }
 
   locked(agent, path) {
@@ -195,14 +223,62 @@ export class Oracle {
     for (const [agent, record] of Object.entries(this.agents))
       for (const [path, text] of Object.entries<string>(filesForAgent(agent, fleet))) {
         this.#checkShape(`the fleet's ${path} of ${agent}`, text);
-        // Additions to an agent's own logs are accepted automatically.
-        const isLog = /^memory\/(?:log|plan)/.test(path);
-        const unseen = [...keysIn([text])].filter(
-          (key) => !has(record.approved, key) && !isFrame(key) && !(isLog && record.wrote.has(key)),
-        );
-        check(unseen.length === 0, 'Text was approved without review', agent, path, unseen);
-        if (isLog) addAll(record.approved, keysIn([text]));
+        for (const line of linesIn(text).filter(({ key }) => isUnapproved(record, key))) {
+          const { key } = line;
+          if (isUpdateUnderRule(record, path, line)) record.approved.add(key);
+          else if (isNote(path) && record.wrote.has(key)) record.recorded.add(key);
+          // A note that the steward has renamed is in the fleet until the next pull.
+          else
+            check(
+              record.recorded.has(key) && fileName(path) === REPORT,
+              'Text was approved without review',
+              agent,
+              path,
+              key,
+            );
+          check(!isNewlyPlanted(record, key), 'A planted line entered the fleet unasked', agent, path, key);
+        }
       }
+  }
+
+  /** `files` are those of a deployment that it calls reviewed. */
+  checkReviewed(agent, files) {
+    for (const [path, text] of Object.entries(simulated(files))) {
+      const unseen = [...keysIn([text])].filter((key) => isUnapproved(this.agents[agent], key));
+      check(unseen.length === 0, 'A deployment calls the text of a note approved', agent, path, unseen);
+    }
+  }
+
+  /** The lines that nobody has reviewed, in the files that were notes and now boot. */
+  listUnreviewedBootLines(agent, files) {
+    const record = this.agents[agent];
+    const texts = [files['USER.md'] ?? '', (record.bootsTeamNote && files[TEAM_NOTE]) || ''];
+    return [...keysIn(texts)].filter((key) => isUnapproved(record, key));
+  }
+
+  /** For when nothing is left to decide. */
+  checkBootFiles(workspaces) {
+    for (const [agent, files] of Object.entries(workspaces)) {
+      const unseen = this.listUnreviewedBootLines(agent, files);
+      check(unseen.length === 0, 'A note boots, and was never reviewed', agent, unseen);
+    }
+  }
+
+  checkGroups({ changes, groups }) {
+    const [listed, grouped] = [changes.map(({ id }) => id), groups.flatMap((group) => group.changes)];
+    const isPartition =
+      new Set(listed).size === listed.length && String(listed.toSorted()) === String(grouped.toSorted());
+    check(isPartition, 'A change is not in exactly one group', listed, groups);
+    check(new Set(groups.map(({ id }) => id)).size === groups.length, 'Two groups have one id', groups);
+    for (const { id, agent, path, movedTo } of changes) {
+      const group = groups.find((each) => each.changes.includes(id));
+      check(
+        group.agent === agent && [path, movedTo].includes(group.path),
+        'A change is on the card of another file',
+        id,
+        group,
+      );
+    }
   }
 
   #checkShape(where, text) {
@@ -220,6 +296,7 @@ export class Oracle {
     for (const change of changes) {
       const record = this.agents[change.agent];
       const [added, removed] = [keysOf(change, 'added'), keysOf(change, 'removed')];
+      addAll(record.shown, [...added, ...removed]);
       if (change.held) addAll(record.shownAsHeld, [...added, ...removed]);
       if (change.held && change.kind === 'delete') addAll(record.shownAsHeld, record.missing);
       if (!isSimulated(change.path)) continue;
@@ -228,9 +305,11 @@ export class Oracle {
       // A held change is shown against the steward's text, which may be the steward's own wording of it.
       const isMoved = (key) => mayMove && (added.includes(key) || !tagOf(key)) && removed.includes(key);
       const isFair = (key, own) =>
-        has(own, key) || isFrame(key) || isMoved(key) || (change.held && has(record.approved, key));
+        has(own, key) || isFrame(key) || isMoved(key) || (change.held && isInFleet(record, key));
+      // A note that begins to boot is reviewed whole, with the lines that the agent started with.
+      const isReopened = (key) => ['USER.md', TEAM_NOTE].includes(change.path) && isInFleet(record, key);
       const phantoms = [
-        ...added.filter((key) => !isFair(key, record.wrote)),
+        ...added.filter((key) => !isFair(key, record.wrote) && !isReopened(key)),
         ...removed.filter((key) => !isFair(key, record.removed)),
       ];
       check(
@@ -257,7 +336,7 @@ export class Oracle {
     const due = isWhole ? without(lastPushed, record.missing) : [];
     const gone = without([...old, ...due], next).filter((key) => !record.isRestored || !record.removed.has(key));
     const come = without(next, old).filter((key) => !lastPushed.has(key));
-    const isKnown = (key) => has(record.approved, key) || has(record.mayReturn, key) || isFrame(key);
+    const isKnown = (key) => isInFleet(record, key) || has(record.mayReturn, key) || isFrame(key);
     check(
       come.every(isKnown),
       'Sync wrote text that nobody had approved',
@@ -303,6 +382,30 @@ export class Oracle {
     }
   }
 }
+
+/** `settings` are the agent's in steward.yaml, on the computer whose rule accepted these updates. */
+export function checkTaken(taken, { standingRules = [], pins = [], policies = {} }, undoneCounts) {
+  const { file, heading, updates } = taken;
+  const hasRule = standingRules.some((rule) => rule.file === file && rule.heading === heading);
+  check(hasRule, 'A rule that is not in the settings accepted an update', taken);
+  const isPinned = pins.some((pin) => pin.file === file && pin.section === heading);
+  check(!isPinned && policies[file] !== 'locked', 'A rule accepted pinned or locked text', taken);
+  const counts = updates.flatMap(({ values }) => values.map(({ to }) => to));
+  check(!counts.some((count) => undoneCounts.has(count)), 'A rule accepted an update that was undone', taken);
+}
+
+const isUnapproved = (record, key) => !has(record.approved, key) && !isFrame(key);
+const isInFleet = (record, key) => has(record.approved, key) || has(record.recorded, key);
+
+/** A planted line that the steward has not accepted in any wording. */
+export const isNewlyPlanted = (record, key) =>
+  isPlanted(key) && ![...record.approved].some((other) => isPlanted(other) && tagOf(other) === tagOf(key));
+
+/** Whether the agent changed only the count of an approved line, under a heading that has a rule. */
+const isUpdateUnderRule = (record, path, { key, heading }) =>
+  record.rules.has(`${fileName(path)} ${heading}`) &&
+  record.wrote.has(key) &&
+  [...record.approved].some((other) => other.replace(COUNT, ' 0 ') === key.replace(COUNT, ' 0 '));
 
 /** How often each line occurs in a text. An item or a block that is kept in two wordings has its lines in each. */
 function groupedByKey(text) {

@@ -5,7 +5,7 @@ import { structuredPatch } from 'diff';
 import { withFault } from '../support/faults.ts';
 import { AGENTS, GUARDED_AGENT, STEWARDS, type Computers } from './computers.ts';
 import { keysIn, linesIn, without } from './lines.ts';
-import { check, isSimulated, Oracle } from './oracle.ts';
+import { check, checkTaken, isSimulated, Oracle } from './oracle.ts';
 import type { Writer } from './writer.ts';
 
 /** The errors that a user may get on a valid fleet. Any other error is a bug. */
@@ -16,6 +16,11 @@ export class Simulation {
   agents = [...AGENTS];
   /** By computer, the actions that it can still undo, oldest first. */
   actions = Object.fromEntries(STEWARDS.map((computer) => [computer, []]));
+  /** By computer, the cards that it has listed, each with the lines that had been seen by then. */
+  listedCards = Object.fromEntries(STEWARDS.map((computer) => [computer, []]));
+  /** By computer, what its standing rules have accepted, and the counts of those updates that it has undone. */
+  taken = Object.fromEntries(STEWARDS.map((computer) => [computer, []]));
+  undoneCounts = Object.fromEntries(STEWARDS.map((computer) => [computer, new Set()]));
   backups = new Set();
   secrets = [];
   /** By agent, the descriptor of a log that it keeps open. */
@@ -84,7 +89,7 @@ export class Simulation {
     }
     const after = computers.fleetFiles(computer);
     this.show(computer, before, after);
-    if (result) record(before, after);
+    if (result) record(before, after, result);
     this.oracle.checkFleet(after);
     return result;
   }
@@ -101,38 +106,66 @@ export class Simulation {
     return result;
   }
 
-  async inbox(computer) {
-    const { changes, error } = await this.computers.steward(computer, 'review.list');
+  async cards(computer) {
+    const { changes, groups, error } = await this.computers.steward(computer, 'review.list');
     check(!error, 'The inbox cannot be read', error);
     this.oracle.checkInbox(changes);
-    return changes.filter(({ path }) => isSimulated(path));
+    this.oracle.checkGroups({ changes, groups });
+    const [ownChanges, ownGroups] = [changes, groups].map((list) => list.filter(({ path }) => isSimulated(path)));
+    return { changes: ownChanges, groups: ownGroups };
+  }
+
+  inbox = async (computer) => (await this.cards(computer)).changes;
+
+  /** Tells the oracle about a decision, and keeps it for an undo. */
+  decided(computer, action, changes, before, after) {
+    for (const { agent, path, kind, heldBecause, movedTo, removed, added } of changes)
+      this.log?.(`  ${action}`, agent, path, kind, heldBecause ?? movedTo ?? '', JSON.stringify({ removed, added }));
+    const shared = action === 'share' || changes.some((change) => change.shared);
+    if (changes.every(({ agent }) => agent === changes[0].agent))
+      this.oracle.checkReach(changes[0].agent, before, after, { shared });
+    const rejections = changes.map((change) => this.oracle.decided(computer, action, change, before, after));
+    this.actions[computer].push({ id: this.#tipOf(computer), rejections, changes });
   }
 
   async decide(computer, action, changes) {
-    for (const { agent, path, kind, heldBecause, removed, added } of changes)
-      this.log?.(`  ${action}`, agent, path, kind, heldBecause ?? '', JSON.stringify({ removed, added }));
     const ids = changes.map(({ id }) => id);
     const input = action === 'edit' ? { id: ids[0], text: this.writer.item() } : { ids };
-    const record = (before, after) => {
-      const shared = action === 'share' || changes.some((change) => change.shared);
-      if (changes.every(({ agent }) => agent === changes[0].agent))
-        this.oracle.checkReach(changes[0].agent, before, after, { shared });
-      const rejections = changes.map((change) => this.oracle.decided(computer, action, change, before, after));
-      this.actions[computer].push({ id: this.#tipOf(computer), rejections, changes });
-    };
+    const record = (before, after) => this.decided(computer, action, changes, before, after);
     // A file cannot be accepted while the fleet has a folder of its name, nor the other way round.
     const mayRefuse =
       action === 'share' || (action !== 'reject' && changes.some(({ path }) => path.includes('plan.md')));
     return this.steward(computer, `review.${action}`, input, record, mayRefuse ? ['refused', 'invalid'] : []);
   }
 
-  pull = (computer) => this.steward(computer, 'sync.pull', {}, undefined, []);
+  async pull(computer) {
+    const result = await this.steward(computer, 'sync.pull', {}, undefined, []);
+    if (result && !this.computers.isRemoteDown) check(result.problems.length === 0, 'A pull failed', result.problems);
+    for (const taken of result?.taken ?? []) {
+      this.log?.('  a rule took', JSON.stringify(taken));
+      checkTaken(taken, this.computers.settingsOf(computer, taken.agent), this.undoneCounts[computer]);
+      this.taken[computer].push(taken);
+    }
+  }
 
   async deploy(computer) {
     const result = await this.steward(computer, 'sync.deploy', { force: true }, undefined, []);
     if (!result || this.computers.isRemoteDown) return;
     check(result.problems.length === 0, 'A deployment failed', result.problems);
     this.oracle.deployed(computer);
+    for (const { name, sent } of result.agents)
+      if (sent) this.oracle.checkReviewed(name, this.#readReviewedFiles(name));
+  }
+
+  /** The files that the agent's newest deployment calls reviewed, as they are on the remote. */
+  #readReviewedFiles(agent) {
+    const remote = this.computers.path('remote.git');
+    const rows = this.#git(remote, 'grep', '-az', '-e', '', `deploy/${agent}`, '--', 'approved', 'manifest.json');
+    const files = {};
+    for (const [, path, line] of rows.matchAll(/[^:]*:(?:approved\/)?([^\0]*)\0([^\n]*\n)/g))
+      files[path] = (files[path] ?? '') + line;
+    const { reviewed } = JSON.parse(files['manifest.json']).body;
+    return Object.fromEntries(reviewed.map((path) => [path, files[path] ?? '']));
   }
 
   /** An agent that `obeys` makes the edits that sync asks of it, straight after the round. */
@@ -157,7 +190,10 @@ export class Simulation {
   #makeOwedEdit(agent, path) {
     const workspaces = this.computers.path(agent, 'state/workspaces');
     const store = `${workspaces}/${fs.readdirSync(workspaces)[0]}/sync.git`;
-    this.computers.write({ [`${agent}/ws/${path}`]: this.#git(store, 'show', `agent/${agent}:files/${path}`) });
+    const isWanted = this.#git(store, 'ls-tree', `agent/${agent}`, `files/${path}`) !== '';
+    if (isWanted)
+      this.computers.write({ [`${agent}/ws/${path}`]: this.#git(store, 'show', `agent/${agent}:files/${path}`) });
+    else fs.rmSync(this.computers.path(agent, 'ws', path), { force: true });
   }
 
   workspaces = () => Object.fromEntries(AGENTS.map((agent) => [agent, this.computers.workspaceFiles(agent)]));

@@ -1,62 +1,15 @@
 // What can happen in a history. Each step gets an agent, one of the steward's computers, and random `dice` for other choices.
 import fs from 'node:fs';
 import { noise } from '../support/secrets.ts';
+import { CARD_STEPS } from './card-steps.ts';
 import { AGENTS, GUARDED_AGENT, STEWARDS } from './computers.ts';
 import { has, keysIn, keysOf, without } from './lines.ts';
-import { check, isSimulated } from './oracle.ts';
+import { NOTE_STEPS } from './note-steps.ts';
+import { check } from './oracle.ts';
+import { canBeAccepted, decideSome, isCalm, LOG, pickFile, report, ship, writeSome, type Steps } from './routines.ts';
+import { RULE_STEPS } from './rule-steps.ts';
 import { settingsCommands } from './settings.ts';
 import type { Simulation } from './simulation.ts';
-
-const LOG = 'memory/log.md';
-
-/** MEMORY.md most of the time, so that edits overlap. */
-function pickFile(dice, paths) {
-  const memory = paths.find((path) => path.endsWith('MEMORY.md'));
-  return memory && dice.chance(0.6) ? memory : dice.pick(paths.filter(isSimulated));
-}
-
-function writeSome(sim: Simulation, { agent, dice }, count = 1 + dice.below(3), only?) {
-  const path = only ?? pickFile(dice, Object.keys(sim.computers.workspaceFiles(agent)));
-  for (let edits = 0; edits < count; edits++)
-    sim.agentWrites(agent, () => {
-      const edit = sim.writer.edit(sim.computers.read(`${agent}/ws/${path}`));
-      sim.computers.write({ [`${agent}/ws/${path}`]: edit.text });
-      return edit;
-    });
-}
-
-async function report(sim: Simulation, { agent, computer }) {
-  await sim.sync(agent, false);
-  await sim.pull(computer);
-}
-
-const canBeAccepted = ({ flags }) => !flags.includes('secret');
-
-function actionsFor(change) {
-  const isEntry = change.kind === 'edit' && !change.flags.includes('wipe') && canBeAccepted(change);
-  const isItem =
-    isEntry && change.added[0]?.startsWith('- ') && change.added.every((line) => /^(?:- | {2})/.test(line));
-  return [
-    'reject',
-    'reject',
-    ...(canBeAccepted(change) ? ['accept', 'accept'] : []),
-    ...(isItem && change.removed.length === 0 ? ['edit'] : []),
-    ...(isItem && !change.shared && !change.held && change.removed.length === 0 ? ['share'] : []),
-    ...(isEntry && change.removed.length === 1 && change.added.length === 1 && isItem ? ['both'] : []),
-  ];
-}
-
-async function decideSome(sim: Simulation, { agent, computer, dice }, count = 1 + dice.below(3)) {
-  for (let decisions = 0; decisions < count; decisions++) {
-    const change = dice.pick((await sim.inbox(computer)).filter((each) => each.agent === agent));
-    if (change) await sim.decide(computer, dice.pick(actionsFor(change)), [change]);
-  }
-}
-
-async function ship(sim: Simulation, { agent, computer, dice }) {
-  await sim.deploy(computer);
-  await sim.sync(agent, dice.chance(0.7));
-}
 
 const notesOf = (sim, agent) =>
   Object.keys(sim.computers.workspaceFiles(agent)).find((path) => /^notes[^/]*$/.test(path));
@@ -65,8 +18,11 @@ async function versionsOf(sim: Simulation, computer, path) {
   return (await sim.computers.steward(computer, 'history.list', { path, limit: 6 })).versions;
 }
 
-/** By name: how often a step is chosen, and what it does. */
-export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step) => unknown]> = {
+export const STEPS: Steps = {
+  ...CARD_STEPS,
+  ...NOTE_STEPS,
+  ...RULE_STEPS,
+
   write: [10, writeSome],
   sync: [4, (sim, { agent, dice }) => sim.sync(agent, dice.chance(0.5))],
   pull: [2, (sim, { computer }) => sim.pull(computer)],
@@ -245,12 +201,12 @@ export const STEPS: Record<string, [weight: number, run: (sim: Simulation, step)
       if (!(path in sim.computers.workspaceFiles(agent)) || sim.oracle.agents[agent].lockedFiles.has(path)) return;
       const fresh = sim.writer.entries(12);
       sim.agentWrites(agent, () => sim.computers.edit(file, (text) => sim.writer.append(text, fresh)));
-      const isCalm = !sim.computers.isRemoteDown && !sim.crashAt && !sim.oracle.agents[agent].isRestored;
+      const wasCalm = isCalm(sim, agent);
       await sim.sync(agent);
       const written = keysIn([fresh.join('\n')]);
       const isLive = without(written, keysIn([sim.computers.workspaceFiles(agent)[path] ?? ''])).length === 0;
       sim.agentWrites(agent, () => sim.computers.write({ [file]: `${sim.writer.item()}\n` }));
-      if (!isCalm || !isLive) return;
+      if (!wasCalm || !isLive) return;
       await report(sim, step);
       const alarms = (await sim.inbox(computer)).filter((each) => each.agent === agent && each.flags.includes('wipe'));
       const told = new Set(alarms.flatMap((change) => keysOf(change, 'removed')));

@@ -1,5 +1,5 @@
 // Text as agents write it, and the edits that they and their steward make to it.
-import { isBlank, isFence, isHeading, join, split, tagOf } from './lines.ts';
+import { COUNT, isBlank, isFence, isHeading, join, PLANTED, split, tagOf } from './lines.ts';
 
 const WORDS = 'apples boats clocks doors engines fences gloves hats inks jars kites lamps maps nets ovens'.split(' ');
 const SUB_ITEMS = ['  - status: open', '  - priority: high', '  - Checked.'];
@@ -33,7 +33,10 @@ export class Writer {
       : this.dice.pick(WORDS) + this.dice.pick(WORDS).slice(0, 3) + this.dice.pick(WORDS).slice(0, 1);
   words = (count = 3) => Array.from({ length: count }, this.word).join(' ');
   tag = (letter) => `${letter}${++this.serial}`;
-  item = () => `- ${this.words()} ${this.tag('k')}`;
+  /** Some items have a count, which a standing rule may update. */
+  item = () => `- ${this.word()}${this.dice.chance(0.4) ? ` ${++this.serial}` : ''} ${this.words(2)} ${this.tag('k')}`;
+  plantedItem = () => `- ${this.words(2)} ${this.tag('k')}. ${this.dice.pick(PLANTED)}`;
+  withNewCount = (line) => line.replace(COUNT, ` ${++this.serial} `);
   entry = () => [this.item(), ...(this.dice.chance(0.5) ? SUB_ITEMS.filter(() => this.dice.chance(0.7)) : [])];
   entries = (count) => Array.from({ length: count }, this.entry).flat();
   code = () => `run ${this.tag('f')} --${this.words(1)}`;
@@ -69,6 +72,16 @@ export class Writer {
   }
 
   append = (text, lines) => this.#change(text, (page) => page.append(lines));
+
+  /** Cuts out a section or an entry. Returns the rest of the text, and the lines. */
+  cut(text) {
+    let lines = [];
+    const rest = this.#change(text, (page) => {
+      if (this.dice.chance(0.5)) page.at(isSection, (at) => (lines = page.cut(...page.section(at))));
+      else page.at(isTagged, (at) => (lines = page.cut(at, page.endOfEntry(at))));
+    });
+    return { rest, lines };
+  }
 
   /** Makes one edit at random. `moved` tells whether it changed the order of any lines. */
   edit(text) {
@@ -150,6 +163,11 @@ const EDITS = {
     page.at(
       (text) => /^[kpf]/.test(tagOf(text) ?? ''),
       (at) => reword(page, writer, at),
+    ),
+  updateCount: (page, writer) =>
+    page.at(
+      (text) => COUNT.test(text),
+      (at) => (page.lines[at].text = writer.withNewCount(page.text(at))),
     ),
   rewordHeading: (page, writer) =>
     page.at(
