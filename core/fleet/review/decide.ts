@@ -1,6 +1,6 @@
 // Commits the steward's decisions, such as accepting and rejecting, to the fleet.
 import { groupBy, uniqueBy } from '../../../shared/base/collections.ts';
-import { StewardError } from '../../../shared/base/errors.ts';
+import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { once } from '../../../shared/base/memoize.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
 import { formatList, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
@@ -115,6 +115,16 @@ function toDecidedChange(item: InboxItem, how: DecisionMethod): DecidedChange {
   };
 }
 
+/** A pull can record thousands of lines, and its commit has them already. So a record of notes keeps only their keys. */
+const joinByFile = (changes: readonly DecidedChange[]): DecidedChange[] =>
+  [...groupBy(changes, ({ path, kind }) => `${kind} ${path}`).values()].map((own) => ({
+    ...assertDefined(own[0]),
+    heading: undefined,
+    removed: [],
+    added: [],
+    keys: own.flatMap(({ keys }) => keys),
+  }));
+
 const getWordingKeys = ({ files }: Fleet, edits: Edits): Decision['wording'] =>
   Object.fromEntries(
     Object.entries(edits).map(([file, text]) => [
@@ -150,18 +160,17 @@ export function writeDecision(
   const { edits, effects } = decideChanges(syncState, fleet, isChosen, reviewAction);
   const action = reviewAction.action === 'accept' && reviewAction.edited !== undefined ? 'edit' : reviewAction.action;
   checkNoNewMasks(fleet, edits);
+  // Text that moved between files is one change, and has an entry for each file.
+  const changes = uniqueBy(items, ({ change, layer }) => change.id + layer.path).map((item) =>
+    toDecidedChange(item, getMethod(item.change.id)),
+  );
   const record = createDecisionEdit(fleet, syncState.name, {
     action: isRecord ? 'record' : action,
     how: [...ids].map(getMethod).find((how) => how !== 'read') ?? 'read',
     rule,
     reason,
     snapshot: reported?.oid,
-    // Text that moved between files is one change, and has an entry for each file.
-    changes: uniqueBy(items, ({ change, layer }) => change.id + layer.path).map((item) => ({
-      ...toDecidedChange(item, getMethod(item.change.id)),
-      // A pull can record thousands of lines, and the commit has them already.
-      ...(isRecord && { heading: undefined, removed: [], added: [] }),
-    })),
+    changes: isRecord ? joinByFile(changes) : changes,
     wording: action === 'accept' || action === 'reject' ? undefined : getWordingKeys(fleet, edits),
     // The count tells the user how many decisions wait for a deployment. Automatic ones need none.
     effects: { ...effects, count: isAutomatic ? 0 : ids.size },

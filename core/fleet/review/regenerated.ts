@@ -6,35 +6,36 @@ import { isRewrite } from '../../../shared/review/inbox/notes.ts';
 import { walkFileEdits } from '../repository/file-edits.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-/** A note is regenerated if the agent rewrote it this often before, within these days. */
-const MIN_REWRITES = 2;
+/** How far back an earlier rewrite counts. */
 const DAYS = 30;
 
-/** Counts the rewrites since the last pull, from the texts that the machine saved. The newest one is left out. */
-function countUnrecordedRewrites({ layer, wipes = [] }: InboxItem): number {
+/** A day's log should only grow. An agent that keeps overwriting it is making the same mistake each time. */
+const isDatedLog = (path: string): boolean => /^(?:@home\/)?memory\/\d{4}-\d\d-\d\d[^/]*$/.test(path);
+
+/** Whether the machine saved two other rewrites since the last pull. Nobody has seen those, so one is not enough. */
+function hasUnrecordedRewrites({ layer, wipes = [] }: InboxItem): boolean {
   const texts = [layer.approved, ...wipes.map(({ doc }) => doc.source)];
-  return texts.slice(1).filter((text, at) => isRewrite(texts[at], text)).length;
+  return texts.slice(1).filter((text, at) => isRewrite(texts[at], text)).length >= 2;
 }
 
-/** Of these wipes, returns those that only replace a regenerated note with its next version. */
+/** Of these wipes, returns those that replace a note with new text, as the agent has done before. */
 export async function findRegenerated(
   fleet: Fleet,
   agent: string,
   wipes: readonly InboxItem[],
 ): Promise<Set<InboxItem>> {
-  const rewrites = wipes.filter(({ layer, wipes: saved }) =>
-    isRewrite(saved?.at(-1)?.doc.source ?? layer.approved, layer.live?.text),
+  const rewrites = wipes.filter(
+    ({ layer, wipes: saved }) =>
+      !isDatedLog(layer.path) && isRewrite(saved?.at(-1)?.doc.source ?? layer.approved, layer.live?.text),
   );
-  const counts = new Map(rewrites.map((item) => [item.layer.source, countUnrecordedRewrites(item)]));
-  const isOpen = (source: string): boolean => (counts.get(source) ?? Infinity) < MIN_REWRITES;
+  const unexplained = new Set(rewrites.flatMap((item) => (hasUnrecordedRewrites(item) ? [] : item.layer.source)));
   const since = formatLocalDay(new Date(fleet.context.now().getTime() - DAYS * DAY_MS));
   const isFromAgent = (kind: string | undefined): boolean => kind === 'record' || kind === 'decision';
-  const edits = [...counts.keys()].some(isOpen) ? walkFileEdits(fleet, getAgentFolder(agent), since, isFromAgent) : [];
+  const edits = unexplained.size > 0 ? walkFileEdits(fleet, getAgentFolder(agent), since, isFromAgent) : [];
   for await (const { source, before, after } of edits) {
-    if (!before || !after || !isOpen(source)) continue;
-    if (!isRewrite(await fleet.store.readText(before), await fleet.store.readText(after))) continue;
-    counts.set(source, (counts.get(source) ?? 0) + 1);
-    if (![...counts.keys()].some(isOpen)) break;
+    if (!before || !after || !unexplained.has(source)) continue;
+    if (isRewrite(await fleet.store.readText(before), await fleet.store.readText(after))) unexplained.delete(source);
+    if (unexplained.size === 0) break;
   }
-  return new Set(rewrites.filter(({ layer }) => !isOpen(layer.source)));
+  return new Set(rewrites.filter(({ layer }) => !unexplained.has(layer.source)));
 }

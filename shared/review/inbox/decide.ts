@@ -127,12 +127,18 @@ function rejectWipes({ path, groups }: EditLayer, items: readonly InboxItem[]): 
   );
 }
 
-/** Dismisses an accepted wipe. Other accepted removals are applied to its saved text, or they would count as lost. */
+/**
+ * Dismisses an accepted wipe. Other accepted removals would count as lost, so they are applied to its saved text. A
+ * saved text that has no lost lines is dismissed instead, as the next deployment would do anyway.
+ */
 function updateWipes({ path, merge, wipes = [] }: EditLayer, items: readonly InboxItem[]): RejectedEdit[] {
-  const isDismissed = items.some((item) => item.wipes);
+  const isAccepted = items.some((item) => item.wipes);
   const removed = collectRows(items).flatMap((row) => (row.change === 'remove' ? assertDefined(row.base) : []));
-  const onLines = merge ? rejectUnits(path, 'add', merge.base, removed) : [];
-  return wipes.flatMap(({ hold }) => withHoldId(isDismissed ? [rejectFileEdit(path, 'dismiss')] : onLines, hold.id));
+  const onLines = merge && wipes.length > 0 ? rejectUnits(path, 'add', merge.base, removed) : [];
+  return wipes.flatMap(({ hold, lost }) => {
+    const isDismissed = isAccepted || (lost.length === 0 && removed.length > 0);
+    return withHoldId(isDismissed ? [rejectFileEdit(path, 'dismiss')] : onLines, hold.id);
+  });
 }
 
 /** Applies the chosen lines to the base of each file that they are really in, which differs after a section moved. */

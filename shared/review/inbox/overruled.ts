@@ -47,11 +47,17 @@ function matchOtherWordings(decided: readonly ChangeDecision[], fork: Files, oth
   );
 }
 
+/** A record of notes has one entry for all edits to a file. Each of them can be overruled by itself. */
+const splitChanges = ({ action, changes }: Decision): DecidedChange[] =>
+  changes.flatMap((change) =>
+    action === 'record' && change.keys.length > 1 ? change.keys.map((key) => ({ ...change, keys: [key] })) : change,
+  );
+
 /** Each change that one computer has decided since the `fork`, and not undone. */
 export function listChangeDecisions(decisions: NamedDecisions, fork: Files, other: Files): ChangeDecision[] {
   const undone = getUndoneNames(decisions);
   const own = decisions.flatMap(([name, decision]) =>
-    undone.has(name) ? [] : decision.changes.map((change) => ({ decision, change })),
+    undone.has(name) ? [] : splitChanges(decision).map((change) => ({ decision, change })),
   );
   return [...own, ...matchOtherWordings(own, fork, other)];
 }

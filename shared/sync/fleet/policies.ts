@@ -30,13 +30,6 @@ export function isLocked(name: string, policies: Policies): boolean {
   return chosen ? chosen === 'locked' : (getFileKind(stripHomePrefix(name))?.isLocked ?? false);
 }
 
-/** A shared file is never a log, because one agent's text would then reach the others without review. */
-export function getPolicy(name: string, policies: Policies, shared = false): Policy {
-  if (isLocked(name, policies)) return 'locked';
-  const isLog = /^memory\/(?!(?:shared|[^/]+-details)\.md$)/.test(stripHomePrefix(name));
-  return shared ? 'review' : (findChosenPolicy(name, policies) ?? (isLog ? 'log' : 'review'));
-}
-
 /** Whether a workspace's file syncs: because its kind does by default, or because the steward added its path. */
 export function createSyncFilter(added: readonly string[], includeDefaults = true): (path: string) => boolean {
   const isAdded = picomatch([...added]);

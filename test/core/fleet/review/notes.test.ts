@@ -108,6 +108,31 @@ describe('recording', () => {
     expect((await world.report()).map(({ flags }) => flags)).toEqual([['wipe']]);
   });
 
+  test('a dated log that is overwritten is a wipe every time', async () => {
+    const world = await new World().start({ files: { ...FILES, 'memory/2026-03-23.md': listOf('Tea', 30) } });
+    for (const text of [listOf('Boat', 10), listOf('Apple', 3)]) {
+      world.write({ 'ws/memory/2026-03-23.md': text });
+      const changes = await world.report();
+      expect(changes.map(({ flags }) => flags)).toEqual([['wipe']]);
+      await world.fleet('review.accept', { ids: idsOf(changes) });
+    }
+  });
+
+  test('two computers that record the same note at different times end with the agent’s text', async () => {
+    const { world, second } = await withTwoComputers({ files: { ...FILES, 'report.md': REPORT } });
+    world.write({ 'ws/report.md': `${REPORT.replace('red', 'blue')}- One.\n` });
+    await world.report();
+    const last = `${REPORT.replace('red', 'green')}- Two.\n- One.\n`;
+    world.write({ 'ws/report.md': last });
+    await world.sync();
+    await second('sync.deploy');
+    await world.deploy();
+    expect(await world.report()).toEqual([]);
+    await second('sync.pull');
+    const texts = ['ws', 'fleet/agents/ops', 'second/agents/ops'].map((folder) => world.read(`${folder}/report.md`));
+    expect(texts).toEqual([last, last, last]);
+  });
+
   test('text that moved from a boot file to a note is not recorded', async () => {
     const section = `## Boats\n\n${listOf('Boat', 9)}`;
     const world = await new World().start({
