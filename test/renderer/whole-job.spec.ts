@@ -100,7 +100,7 @@ test('see a cut, fix it, deploy, let the agent write, decide, and deploy again',
 
     await button(page, /Checked/).click();
     await screen(page, 'Fleet');
-    await expect(page.getByRole('row', { name: /ops/ })).toContainText(/On disk.*1 change/);
+    await expect(page.getByRole('row', { name: /ops/ })).toContainText(/On disk.*1 card/);
     expect(box.git('served/fleet.git', 'fsck', '--strict', '--no-dangling')).toBe('');
   });
   remote.stop();
