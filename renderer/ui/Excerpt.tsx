@@ -43,16 +43,18 @@ export const toPlainLine = ({ line, text }: { line?: number; text: string }): Co
 export const getLineText = ({ spans }: { spans: readonly { text: string }[] }): string =>
   spans.map((span) => span.text).join('');
 
-/** A part of a line, and the element that marks it. */
+/** A part of a line, and the element that marks it as changed. */
 export interface TaggedSpan {
   readonly text: string;
-  readonly tag?: 'ins' | 'del' | 'mark' | undefined;
+  readonly tag?: 'ins' | 'del' | undefined;
+  /** Whether it raised a flag. */
+  readonly isFlagged?: boolean;
 }
 
 export const tagMarkedSpans = ({ mark, spans }: Pick<ContextLine, 'mark' | 'spans'>): TaggedSpan[] =>
   spans.map(({ text, marked }) => ({ text, tag: marked ? (mark === 'removed' ? 'del' : 'ins') : undefined }));
 
-export function locateSpans(spans: readonly TaggedSpan[]): (TextRange & TaggedSpan)[] {
+function locateSpans(spans: readonly TaggedSpan[]): (TextRange & TaggedSpan)[] {
   let offset = 0;
   return spans.map((span) => ({ ...span, from: offset, to: (offset += span.text.length) }));
 }
@@ -61,18 +63,15 @@ export function locateSpans(spans: readonly TaggedSpan[]): (TextRange & TaggedSp
 export function LineText({ spans, isFenced }: { spans: readonly TaggedSpan[]; isFenced: boolean }): ReactNode {
   const text = getLineText({ spans });
   const styles = isFenced ? [] : getInlineStyles(text);
-  return locateSpans(spans).map(({ from, to, tag: Tag = Fragment }, key) => {
+  return locateSpans(spans).map(({ from, to, tag: Tag = Fragment, isFlagged }, key) => {
     const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
     const edges = [...new Set([from, ...inner, to])];
-    return (
-      <Tag key={key}>
-        {edges.slice(0, -1).map((start, index) => (
-          <span key={start} className={styles.find((style) => style.from <= start && start < style.to)?.className}>
-            <VisibleText text={text.slice(start, edges[index + 1])} />
-          </span>
-        ))}
-      </Tag>
-    );
+    const pieces = edges.slice(0, -1).map((start, index) => (
+      <span key={start} className={styles.find((style) => style.from <= start && start < style.to)?.className}>
+        <VisibleText text={text.slice(start, edges[index + 1])} />
+      </span>
+    ));
+    return <Tag key={key}>{isFlagged ? <mark>{pieces}</mark> : pieces}</Tag>;
   });
 }
 

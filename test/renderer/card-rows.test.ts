@@ -52,6 +52,14 @@ test('one changed line in a long fenced block is one line to read', () => {
   expect(rows[2].lines).toMatchObject([{ text: 'npm install', old: { text: 'npm ci' } }]);
 });
 
+test('a rewording is one line, even with another change between its two wordings', () => {
+  const lines = [line('removed', 'Old', 'a'), line('removed', 'Gone', 'b'), line('added', 'New', 'a', { rewords: 0 })];
+  expect(layOut(lines, [change('a'), change('b')])).toMatchObject([
+    { change: 'b', lines: [{ text: 'Gone' }] },
+    { change: 'a', lines: [{ text: 'New', old: { text: 'Old' } }] },
+  ]);
+});
+
 test('the ends of the cut are drawn inside folded text', () => {
   const lines = numbered(30, 'same').map((each, at) => ({ ...each, isCut: at >= 10 && at < 20 }));
   expect(outline(layOut([...lines, line('added', 'New', 'a')], [change('a')]))).toEqual([

@@ -7,13 +7,14 @@ import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { callCommand } from '../../api/client.ts';
 import { FileMeter, FillMeter } from '../../components/Meter.tsx';
 import type { FleetProject } from '../../state/project.ts';
+import { useReview } from '../../state/review.ts';
 import { LinkButton } from '../../ui/Button.tsx';
 import { Excerpt, toPlainLine } from '../../ui/Excerpt.tsx';
 import { Section } from '../../ui/Section.tsx';
 import type { LoadedDiff } from './use-card-diffs.ts';
 
 /** A card that is decided sooner than this does not keep the core busy. */
-const RECALCULATE_AFTER_MS = 500;
+const RECALCULATE_AFTER_MS = 1_000;
 
 /** The cost of the changes that are left. Other decisions change it too, because files share the boot's budget. */
 export function useBootCost(
@@ -23,7 +24,9 @@ export function useBootCost(
 ): ChangeCost | undefined {
   const [cost, setCost] = useState<ChangeCost>();
   const [agent, ids] = [waiting[0]?.agent, waiting.map(({ id }) => id).join()];
-  const isStale = diff !== undefined && diff.revision !== revision;
+  // It waits for the decisions, which it would otherwise delay.
+  const isIdle = useReview(({ deciding }) => deciding.size === 0);
+  const isStale = isIdle && diff !== undefined && diff.revision !== revision;
   useEffect(() => {
     if (!isStale || agent === undefined) return undefined;
     let isCurrent = true;

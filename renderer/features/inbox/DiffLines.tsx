@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import { diffWords } from '../../../shared/base/text/words.ts';
-import { LineText, tagMarkedSpans, type TaggedSpan } from '../../ui/Excerpt.tsx';
+import { getLineText, LineText, tagMarkedSpans, type TaggedSpan } from '../../ui/Excerpt.tsx';
 import { getLineClass } from '../../ui/markdown-styles.ts';
 import type { RowLine } from './card-rows.ts';
 
@@ -17,21 +17,21 @@ function joinWordings(old: string, next: string, isForced: boolean): TaggedSpan[
   return parts.map(({ text, mark }) => ({ text, tag: TAGS[mark] }));
 }
 
-/** Marks `phrase` in the new text. It may run across changed words. */
+/** Marks `phrase` in the new wording, or else in the old one. It may run across changed words. */
 function markPhrase(spans: readonly TaggedSpan[], phrase: string): readonly TaggedSpan[] {
-  const start = spans
-    .flatMap(({ text, tag }) => (tag === 'del' ? [] : text))
-    .join('')
-    .indexOf(phrase);
+  const findWithout = (other: TaggedSpan['tag']): number =>
+    getLineText({ spans: spans.filter(({ tag }) => tag !== other) }).indexOf(phrase);
+  const skipped = findWithout('del') >= 0 ? 'del' : 'ins';
+  const start = findWithout(skipped);
   if (start < 0) return spans;
   let offset = 0;
   return spans.flatMap((span): TaggedSpan[] => {
-    if (span.tag === 'del') return [span];
+    if (span.tag === skipped) return [span];
     const [from, to] = [Math.max(0, start - offset), Math.max(0, start + phrase.length - offset)];
     offset += span.text.length;
     const pieces: TaggedSpan[] = [
       { ...span, text: span.text.slice(0, from) },
-      { text: span.text.slice(from, to), tag: span.tag ?? 'mark' },
+      { ...span, text: span.text.slice(from, to), isFlagged: true },
       { ...span, text: span.text.slice(to) },
     ];
     return pieces.filter(({ text }) => text !== '');
@@ -70,12 +70,7 @@ interface Props {
 export const DiffLines = memo(({ lines, words = 'joined-if-alike', flagged = '' }: Props): ReactNode => {
   const phrases = flagged.split('\n').filter(Boolean);
   const draw = (key: string, line: RowLine, mark: LineProps['mark'], spans: readonly TaggedSpan[]): ReactNode => (
-    <DiffLine
-      key={key}
-      line={line}
-      mark={mark}
-      spans={mark === 'removed' ? spans : phrases.reduce(markPhrase, spans)}
-    />
+    <DiffLine key={key} line={line} mark={mark} spans={phrases.reduce(markPhrase, spans)} />
   );
   return lines.flatMap((line, at) => {
     const { old } = line;

@@ -1,5 +1,6 @@
 // What stands above an entry's lines: why it needs its own decision, and what its lines cannot show.
 import type { ReactNode } from 'react';
+import { uniqueBy } from '../../../shared/base/collections.ts';
 import { pickApplicable } from '../../../shared/base/text/format.ts';
 import { HELD_REASON_LABELS, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { FLAG_LABELS, type ChangeFlag, type FlagEvidence } from '../../../shared/sync/steward/flag.ts';
@@ -12,18 +13,26 @@ const MAX_LINES_WITHOUT_QUOTE = 5;
 export const getFlagTone = (flag: ChangeFlag | undefined): Tone =>
   flag && ['wipe', 'secret', 'evicts-pin', 'changes-pin', 'hidden-text', 'payment'].includes(flag) ? 'red' : 'amber';
 
-/** The parts of the entry's new lines that the evidence points to. Hidden text is shown by a placeholder instead. */
-function listPhrases({ added }: AnnotatedChange, { flag, quote = [], path }: FlagEvidence): string[] {
+/** The parts of the entry's own lines that the evidence points to. Hidden text is shown by a placeholder instead. */
+function listPhrases({ added, removed }: AnnotatedChange, { flag, quote = [], path }: FlagEvidence): string[] {
   const phrases = path === undefined && flag !== 'hidden-text' ? quote.filter(({ marked }) => marked) : [];
-  return phrases.map(({ text }) => text).filter((text) => added.some((line) => line.includes(text)));
+  const isIn = (lines: readonly string[], text: string): boolean => lines.some((line) => line.includes(text));
+  return phrases.map(({ text }) => text).filter((text) => isIn(added, text) || isIn(removed, text));
 }
 
 export const listFlaggedPhrases = (change: AnnotatedChange): string[] =>
   change.evidence.flatMap((evidence) => listPhrases(change, evidence));
 
-function Evidence({ change, evidence }: { change: AnnotatedChange; evidence: FlagEvidence }): ReactNode {
-  const { flag, reason, quote, path, line } = evidence;
-  const isMarkedBelow = change.added.length <= MAX_LINES_WITHOUT_QUOTE && listPhrases(change, evidence).length > 0;
+/** A phrase that is marked in a short entry is not quoted as well. Its reason is then given only once. */
+function listShownEvidence(change: AnnotatedChange): FlagEvidence[] {
+  const isShort = Math.max(change.added.length, change.removed.length) <= MAX_LINES_WITHOUT_QUOTE;
+  const evidence = change.evidence.map((each) =>
+    isShort && listPhrases(change, each).length > 0 ? { flag: each.flag, reason: each.reason } : each,
+  );
+  return uniqueBy(evidence, (each) => JSON.stringify(each));
+}
+
+function Evidence({ flag, reason, quote, path, line }: FlagEvidence): ReactNode {
   return (
     <div className="evidence">
       <p>
@@ -32,7 +41,7 @@ function Evidence({ change, evidence }: { change: AnnotatedChange; evidence: Fla
         </Badge>{' '}
         <VisibleText text={reason} /> {path && <span className="muted">{path}</span>}
       </p>
-      {quote && !isMarkedBelow && (
+      {quote && (
         <Excerpt label={`The evidence for ${FLAG_LABELS[flag].label}`} lines={[{ mark: 'same', spans: quote, line }]} />
       )}
     </div>
@@ -67,8 +76,8 @@ export function EntryHead({ change, losesUndecided }: Props): ReactNode {
   if (remarks.length + evidence.length === 0 && !heldBecause && !isPinned) return null;
   return (
     <div className="entry-head">
-      {evidence.map((each, index) => (
-        <Evidence key={index} change={change} evidence={each} />
+      {listShownEvidence(change).map((each, index) => (
+        <Evidence key={index} {...each} />
       ))}
       {heldBecause && (
         <p>

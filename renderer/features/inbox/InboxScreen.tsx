@@ -69,9 +69,6 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
     () => listCards(waiting, listed, outcomes).filter((each) => !agent || each.agent === agent),
     [waiting, listed, outcomes, agent],
   );
-  const notes = useDigests(fleet);
-  const digests = notes.digests.filter((each) => !agent || each.agent === agent);
-  const openedDigest = digests.find((each) => each.agent === digest);
   const following = useMemo(() => listFollowingCards(cards, card?.key), [cards, card]);
   const position = cards.findIndex(({ key }) => key === card?.key);
 
@@ -79,7 +76,11 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
     const near = [...following.slice(0, PREFETCHED_CARDS), cards[position + 1], cards[position - 1]];
     return [card, ...new Set(near.filter((each) => each?.key !== card?.key))].filter((each) => each !== undefined);
   }, [card, following, cards, position]);
+  // Before the other requests, so that the first card does not wait for them.
   usePrefetchedDiffs(root, fleet.revision, wanted);
+  const notes = useDigests(fleet);
+  const digests = notes.digests.filter((each) => !agent || each.agent === agent);
+  const openedDigest = digests.find((each) => each.agent === digest);
 
   // A card that leaves the inbox stays on screen until the user moves on, unless there is nothing to move on to.
   const [first] = following;
@@ -166,7 +167,7 @@ export function InboxScreen({ fleet }: { fleet: FleetProject }): ReactNode {
         ) : deciding.size > 0 ? (
           <EmptyState icon={Inbox} title="Recording your decisions…" />
         ) : (
-          <EmptyInbox fleet={fleet} agent={agent} />
+          !needsCard && <EmptyInbox fleet={fleet} agent={agent} />
         )}
       </div>
       {showsDecided && <PastDecisionsDialog fleet={fleet} onClose={() => setShowsDecided(false)} />}

@@ -58,10 +58,20 @@ function splitRuns<Item>(items: readonly Item[], getKind: (item: Item, at: numbe
   return runs;
 }
 
-/** Gives each new line its old wording. A line that is in both versions of a fenced block is shown once. */
-function pairLines(run: readonly RowLine[], all: readonly RowLine[]): readonly RowLine[] {
+/** The agent's new lines follow all that it removed at that place. This moves each old wording down to its new one. */
+function joinRewordings(lines: readonly RowLine[]): RowLine[] {
+  return splitRuns(lines, ({ change }) => change === undefined).flatMap(([from, run]) => {
+    const getOld = ({ rewords = -1, change }: RowLine): RowLine | undefined =>
+      run[rewords - from]?.change === change ? run[rewords - from] : undefined;
+    const moved = new Set(run.map(getOld));
+    return run.flatMap((line) => (moved.has(line) ? [] : { ...line, old: getOld(line) }));
+  });
+}
+
+/** Compares the two versions of a passage line by line. A line that is in both versions of a fenced block is shown once. */
+function pairLines(run: readonly RowLine[]): readonly RowLine[] {
   const [removed, added] = [run.filter(({ mark }) => mark === 'removed'), run.filter(({ mark }) => mark === 'added')];
-  const comparator = (a: RowLine, b: RowLine): boolean => a.isFenced && b.isFenced && a.text === b.text;
+  const comparator = (a: RowLine, b: RowLine): boolean => a.isFenced && b.isFenced && !b.old && a.text === b.text;
   const parts =
     removed.length * added.length > 0 && diffArrays(removed, added, { comparator, maxEditLength: MAX_LINE_EDITS });
   if (!parts) return run;
@@ -70,12 +80,8 @@ function pairLines(run: readonly RowLine[], all: readonly RowLine[]): readonly R
     const next = hunk.flatMap((part) => (part.added ? part.value : []));
     if (old.length + next.length === 0)
       return hunk.flatMap(({ value }) => value).map((line) => ({ ...line, mark: 'same', change: undefined }));
-    const unpaired = new Set(old);
-    const paired = next.map((line, at) => {
-      const partner = all[line.rewords ?? -1] ?? (old.length === next.length ? old[at] : undefined);
-      return partner && unpaired.delete(partner) ? { ...line, old: partner } : line;
-    });
-    return [...unpaired, ...paired];
+    const isLineByLine = old.length === next.length && next.every((line) => !line.old);
+    return isLineByLine ? next.map((line, at) => ({ ...line, old: old[at] })) : [...old, ...next];
   });
 }
 
@@ -87,7 +93,9 @@ function layOutPart(
 ): CardRow[] {
   const texts = part.map(({ spans }) => spans.map(({ text }) => text).join(''));
   const fenced = isMarkdown(path) ? markFencedLines(texts) : texts.map(() => true);
-  const lines = part.map((line, at): RowLine => ({ ...line, text: texts[at] ?? '', isFenced: fenced[at] ?? false }));
+  const lines = joinRewordings(
+    part.map((line, at) => ({ ...line, text: texts[at] ?? '', isFenced: fenced[at] ?? false })),
+  );
   const changes = new Map(layout.changes.map((change) => [change.id, change]));
 
   const createRow = (kind: CardRow['kind'], at: number, own: readonly RowLine[] = [], change?: string): CardRow => ({
@@ -122,7 +130,7 @@ function layOutPart(
   function layOutRun(from: number, run: readonly RowLine[], unchanged: CardRow['kind']): CardRow[] {
     const change = changes.get(run[0]?.change ?? '');
     if (!change) return createRows(unchanged, from, run);
-    if (!change.flags.includes('wipe')) return layOutEntry(from, pairLines(run, lines), change.id);
+    if (!change.flags.includes('wipe')) return layOutEntry(from, pairLines(run), change.id);
     // What the agent wrote instead must not be lost among hundreds of removed lines.
     return splitRuns(run, ({ mark }) => mark).flatMap(([at, own]) => {
       const count = own[0]?.mark === 'removed' && own.length > 2 * WIPE_LINES_SHOWN ? WIPE_LINES_SHOWN : own.length;
@@ -132,19 +140,17 @@ function layOutPart(
   }
 
   const isWanted = ({ change }: CardLine): boolean => change !== undefined && !layout.hidden.has(change);
-  const isShown = foldLines(part, isWanted, CONTEXT_LINES).flatMap(({ from, to, isShown: shown }) =>
+  const isShown = foldLines(lines, isWanted, CONTEXT_LINES).flatMap(({ from, to, isShown: shown }) =>
     // A fold takes as much room as one line.
-    part.slice(from, to).map(({ change }) => shown || (to - from === 1 && change === undefined)),
+    lines.slice(from, to).map(({ change }) => shown || (to - from === 1 && change === undefined)),
   );
-  const [firstCut, lastCut] = [part.findIndex(({ isCut }) => isCut), part.findLastIndex(({ isCut }) => isCut)];
+  const [firstCut, lastCut] = [lines.findIndex(({ isCut }) => isCut), lines.findLastIndex(({ isCut }) => isCut)];
   const hasCut = drawsCut && firstCut >= 0;
-  // A rewording starts with its old line, which is in no prompt.
-  const cutStart = part[firstCut]?.rewords === firstCut - 1 ? firstCut - 1 : firstCut;
-  const getSide = (at: number): number => (hasCut ? Number(at >= cutStart) + Number(at > lastCut) : 0);
+  const getSide = (at: number): number => (hasCut ? Number(at >= firstCut) + Number(at > lastCut) : 0);
 
   return splitRuns(lines, ({ change }, at) => `${getSide(at)} ${isShown[at] ? change : 'fold'}`).flatMap(
     ([from, run]) => [
-      ...(hasCut && from === cutStart ? [createRow('cut-start', from)] : []),
+      ...(hasCut && from === firstCut ? [createRow('cut-start', from)] : []),
       ...(hasCut && from === lastCut + 1 ? [createRow('cut-end', from)] : []),
       ...(isShown[from] ? layOutRun(from, run, 'context') : createFold(from, run)),
     ],

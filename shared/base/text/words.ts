@@ -75,8 +75,9 @@ export function diffWords(before: string, after: string): WordDiffPart[] {
     [removed, added] = ['', ''];
   };
   parts.forEach((part, at) => {
-    const isInnerSpace = at > 0 && at < parts.length - 1 && /^ +$/.test(part.text);
-    if (part.mark === 'same' && !isInnerSpace) {
+    // Spaces and punctuation match by chance, and would cut one changed phrase into pieces.
+    const isBetweenWords = at > 0 && at < parts.length - 1 && /^(?: +|[ \p{P}\p{S}]{1,3})$/u.test(part.text);
+    if (part.mark === 'same' && !isBetweenWords) {
       endChange();
       joined.push(part);
       return;

@@ -144,3 +144,12 @@ test('a very long line takes little time, whatever it repeats', () => {
   }
   expect(performance.now() - started).toBeLessThan(15_000);
 });
+
+test('punctuation that matches by chance does not cut a changed phrase in two', () => {
+  expect(diffWords('Then read notes.txt first', 'Then read plan.md first')).toEqual([
+    { mark: 'same', text: 'Then read ' },
+    { mark: 'removed', text: 'notes.txt' },
+    { mark: 'added', text: 'plan.md' },
+    { mark: 'same', text: ' first' },
+  ]);
+});
