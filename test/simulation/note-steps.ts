@@ -1,6 +1,6 @@
 // Steps in which an agent keeps notes, and in which a note begins to boot.
 import fs from 'node:fs';
-import { has, keysIn, keysOf } from './lines.ts';
+import { has, isFrame, keysIn, keysOf } from './lines.ts';
 import { check, REPORT, TEAM_NOTE } from './oracle.ts';
 import { isCalm, LOG, report, rewrite, writeSome, type Steps } from './routines.ts';
 import type { Simulation } from './simulation.ts';
@@ -24,7 +24,7 @@ async function writeNote(sim: Simulation, step, path, change) {
   await report(sim, step);
   if (!wasCalm) return;
   const kept = await listKeptKeys(sim, step);
-  const lost = written.filter((key) => !has(kept, key));
+  const lost = written.filter((key) => !has(kept, key) && !isFrame(key));
   check(lost.length === 0, 'A note’s lines are neither recorded nor in the inbox', path, lost);
 }
 

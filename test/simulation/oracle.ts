@@ -74,6 +74,8 @@ export class Oracle {
   agents: Record<string, AgentRecord> = {};
   /** For each tag, the headings or items under which someone has put that line. */
   owners = new Map();
+  /** The tags of lines that were appended through an open descriptor, to a text that the oracle cannot see. */
+  unplaced = new Set();
   /** Make it fit copies no title, so the lines under one go to the top of the new file. */
   titles = new Set();
   /** How often the steward's own edits have put a line into one file. */
@@ -200,7 +202,7 @@ export class Oracle {
   /** The file that it has open may no longer be the one in the workspace. */
   wroteToOpenFile(agent, line) {
     const record = this.agents[agent];
-    this.owners.delete(tagOf(line));
+    this.unplaced.add(tagOf(line));
     for (const set of [record.wrote, record.mayReturn]) set.add(line);
     if (!record.live.has(line)) record.mustBeHeld.add(line);
     if (!record.live.has(line)) record.openFiles.add('memory/log.md');
@@ -287,7 +289,7 @@ export class Oracle {
     for (const { tag, text: line, owner, isFenced } of linesIn(text).filter((each) => each.tag)) {
       check(isFenced === tag.startsWith('f'), `A line has crossed a fence in ${where}`, line);
       const owners = owner === '' && where.includes('details') ? ['', ...this.titles] : [owner];
-      const isInPlace = tag.startsWith('h') || owners.some((each) => this.owners.get(tag)?.has(each) ?? true);
+      const isInPlace = tag.startsWith('h') || this.unplaced.has(tag) || owners.some((each) => this.owners.get(tag)?.has(each) ?? true);
       check(isInPlace, `A line fell under another heading in ${where}`, line, owner);
     }
   }
