@@ -33,7 +33,7 @@ export function addFleetCommands(program: CliCommand): void {
     .fleetCommand('add')
     .description('Add an agent to the fleet.')
     .argument('<name>', 'letters, digits, - and _')
-    .option('--from <dir>', 'import this workspace’s files as approved', toAbsolutePath)
+    .option('--from <dir>', 'import this workspace’s files; those that boot or steer count as approved', toAbsolutePath)
     .option('--runtime <name[@version]>', 'the runtime (default: detected)')
     .option('--home <dir>', 'a coding agent’s home folder, if it is not yours', toAbsolutePath)
     .option('--link', 'also sync the --from folder directly from this computer, without a remote')

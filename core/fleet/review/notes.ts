@@ -6,6 +6,7 @@ import { buildInbox, getUniqueChanges, type InboxItem } from '../../../shared/re
 import { isMassDeletion, listNotesToReopen, selectNoteItems } from '../../../shared/review/inbox/notes.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { createFilePatch } from '../../../shared/sync/merge/patch.ts';
+import type { Change } from '../../../shared/sync/steward/change.ts';
 import { NO_EFFECTS } from '../../../shared/sync/steward/decision.ts';
 import { buildNextDeployment } from '../../../shared/sync/steward/next-deployment.ts';
 import { getToday } from '../../platform/context.ts';
@@ -69,10 +70,9 @@ async function selectItemsToRecord(fleet: Fleet, agent: LoadedAgent): Promise<In
   });
 }
 
-/** Returns the number of changes that were recorded. */
-async function recordNotes(fleet: Fleet, agent: LoadedAgent): Promise<number> {
+async function recordNotes(fleet: Fleet, agent: LoadedAgent): Promise<Change[]> {
   const items = await selectItemsToRecord(fleet, agent);
-  if (items.length === 0) return 0;
+  if (items.length === 0) return [];
   await fleet.commit();
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
   // A held change has the same id as a live copy of it.
@@ -80,18 +80,21 @@ async function recordNotes(fleet: Fleet, agent: LoadedAgent): Promise<number> {
   writeDecision(fleet, agent, items, { action: 'accept' }, { isAutomatic: true, isRecord: true, isChosen });
   const notes = pluralize(new Set(items.map(({ change }) => change.path)).size, 'note');
   await fleet.commit(formatCommitMessage(`Record ${notes} from ${agent.syncState.name}`, 'record'));
-  return getUniqueChanges(items).length;
+  return getUniqueChanges(items);
 }
 
 /** Returns the number of changes that were recorded. The caller must hold the fleet's lock. */
 export async function updateNotes(fleet: Fleet, name: string): Promise<number> {
   let agent = await loadAgent(fleet, name);
   if (await reopenNotes(fleet, agent)) agent = await loadAgent(fleet, name);
-  const recorded = await recordNotes(fleet, agent);
+  let recorded = await recordNotes(fleet, agent);
+  // A file cannot be recorded while a deleted one has its folder's name.
+  if (recorded.some(({ kind }) => kind === 'delete'))
+    recorded = [...recorded, ...(await recordNotes(fleet, await loadAgent(fleet, name)))];
   if (agent.syncState.adopting) {
     await fleet.commit();
     await finishAdoption(fleet, name);
     await fleet.commit(`Finish adopting ${name}`);
   }
-  return recorded;
+  return recorded.length;
 }

@@ -2,7 +2,7 @@
 // rejected lines, duplicate accepted ones, or reorder them. So the decisions are reconciled first. Where they disagree,
 // the stricter decision wins, and the other becomes a held change in the inbox.
 import { groupBy } from '../../base/collections.ts';
-import { diffFiles, withEdits, type Files, type FileText } from '../../base/paths/files.ts';
+import { diffFiles, pickByKey, withEdits, type Files, type FileText } from '../../base/paths/files.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { getUnitTexts, hasSameLines, isSameContent } from '../../base/text/units.ts';
 import { getRenamedSource } from '../../sync/fleet/render.ts';
@@ -24,6 +24,7 @@ import {
   type ChangeDecision,
   type ComputerSide,
 } from './overruled.ts';
+import { startAfterReopening } from './reopened.ts';
 
 /** The fleet's files at the common ancestor (`fork`), on this computer, and on the other one. */
 export type DivergedFleets = Readonly<Record<'fork' | 'ours' | 'theirs', Files>>;
@@ -166,12 +167,14 @@ export interface AgentPathMap {
  * is the newer of the two computers' snapshots. Pass content files only.
  */
 export function reconcileDecisions(
-  fleets: DivergedFleets,
-  ours: NamedDecisions,
-  theirs: NamedDecisions,
+  diverged: DivergedFleets,
+  allOurs: NamedDecisions,
+  allTheirs: NamedDecisions,
   workspace: Files,
   pathMap: AgentPathMap,
 ): ReconcileResult {
+  const { ours, theirs, reopened } = startAfterReopening(allOurs, allTheirs);
+  const fleets = { ...diverged, fork: pickByKey(diverged.fork, (source) => !reopened.includes(source)) };
   const decided = {
     ours: listChangeDecisions(ours, fleets.fork, fleets.theirs),
     theirs: listChangeDecisions(theirs, fleets.fork, fleets.ours),
@@ -185,9 +188,9 @@ export function reconcileDecisions(
       getBasePatches(decisions).map((patch) => ({ ...patch, path: pathMap.getSource(patch.path) })),
     );
   const sources = new Map(getBasePatches(ours).map(({ path }) => [path, pathMap.getSource(path)]));
-  const isContested = [...sources].some(
-    ([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source],
-  );
+  const isContested =
+    reopened.length > 0 ||
+    [...sources].some(([path, source]) => theirPaths.has(path) || fleets.fork[source] !== fleets.theirs[source]);
 
   const [accepted, acceptedThere] = [applyAccepted(ours), applyAccepted(theirs)];
   const reconciliation = new Reconciliation({ ...fleets, accepted, acceptedThere });

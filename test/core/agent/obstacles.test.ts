@@ -143,8 +143,14 @@ describe.each([
   });
 });
 
-test('a log in a folder that replaced a file waits for review, and unsynced files in that folder are kept', async () => {
+test('a note in a folder that replaced a note is recorded, after the deletion', async () => {
+  const world = await swapped(AS_FILE, AS_FOLDER, 'log');
+  expect([await world.report(), ownFiles(world, 'fleet/agents/ops')]).toEqual([[], AS_FOLDER]);
+});
+
+test('a log in a folder that replaced a reviewed file waits for review, and unsynced files in that folder are kept', async () => {
   const world = await swapped(AS_FILE, { ...AS_FOLDER, 'memory/a.md/data.csv': '1,2\n' }, 'log');
+  await world.fleet('review.setPolicy', { agents: ['ops'], path: 'memory/a.md', policy: 'review' });
   await world.sync();
   expect((await world.pull()).problems).toEqual([]);
   const changes = await world.changes();

@@ -39,7 +39,8 @@ test.each([
   await world.sync();
   log('- Last.');
   close();
-  await world.report();
+  // The steward has written in the log, so its new lines are no longer recorded unasked.
+  await world.fleet('review.accept', { ids: (await world.report()).map(({ id }) => id) });
   const all = `- Checked.\n${text}- First.\n- Last.\n`;
   expect([world.read(`ws/${name}`), world.read(`fleet/agents/ops/${name}`), strays(world)]).toEqual([all, all, []]);
 

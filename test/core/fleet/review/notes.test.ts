@@ -272,6 +272,34 @@ describe('a note that begins to boot', () => {
     expect(world.read('ws/USER.md')).toBe(`${REPORT}- Mine.\n`);
   });
 
+  test.each([
+    ['accept', 'reject'],
+    ['reject', 'accept'],
+  ])('on two computers at once is disputed like any other change: %s, then %s', async (first, then) => {
+    const { world, second } = await withTwoComputers({ files: { ...FILES, 'USER.md': '' } });
+    const set = (policy) => world.fleet('review.setPolicy', { agents: ['ops'], path: 'USER.md', policy });
+    await set('log');
+    world.write({ 'ws/USER.md': REPORT });
+    await world.report();
+    await world.deploy();
+    await second('sync.pull');
+    await set('review');
+    await second('review.setPolicy', { agents: ['ops'], path: 'USER.md', policy: 'review' });
+    const [van, roof] = idsOf(await world.report());
+    await second('sync.pull');
+    for (const [fleet, action] of [
+      [world.fleet.bind(world), first],
+      [second, then],
+    ]) {
+      await fleet('review.accept', { ids: [van] });
+      await fleet(`review.${action}`, { ids: [roof] });
+    }
+    await world.deploy();
+    await second('sync.deploy');
+    expect(await world.report()).toMatchObject([{ added: ['- The roof is new.'], heldBecause: 'dispute' }]);
+    expect(world.read('ws/USER.md')).toBe('# Report\n\n- The van is red.\n');
+  });
+
   test('by a policy counts as approved after its review, though its text is the same, on both computers', async () => {
     const { world, second } = await withTwoComputers();
     const set = (policy) => world.fleet('review.setPolicy', { agents: ['ops'], path: 'USER.md', policy });

@@ -102,11 +102,11 @@ test('an agent added with no files adopts its first snapshot only once the stewa
   await world.pull();
   const changes = await world.changes();
   expect(changes.map(({ path, kind }) => [path, kind]).toSorted()).toEqual(
-    Object.keys(own)
+    Object.keys(FILES)
       .toSorted()
       .map((path) => [path, 'create']),
   );
-  expect(fs.existsSync(world.path('fleet/agents/mail'))).toBe(false);
+  expect(Object.keys(readTree(world.path('fleet/agents/mail')))).toEqual(['memory/log.md']);
 
   await world.fleet('review.accept', { ids: changes.map(({ id }) => id) });
   expect(readTree(world.path('fleet/agents/mail'))).toEqual(own);
