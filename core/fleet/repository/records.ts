@@ -53,6 +53,8 @@ const localRecordSchema = z.object({
   homes: z.record(z.string(), z.string()).optional(),
   /** The linked agents with a deployment that is not on the remote yet. */
   unpushed: z.array(z.string()).optional(),
+  /** For each agent, the notes that it deleted all at once, and that still wait for a decision. */
+  wipedNotes: z.record(z.string(), z.array(z.string())).optional(),
   pulledAt: z.string().optional(),
   /** What the last pull could not reach or sync. */
   failures: z.array(z.object({ agent: z.string().optional(), message: z.string(), next: z.string() })).optional(),

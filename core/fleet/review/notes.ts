@@ -1,4 +1,5 @@
 // Keeps the fleet's copy of an agent's notes up to date. Nobody is asked, so a note never counts as approved.
+import { isDeepStrictEqual } from 'node:util';
 import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
@@ -14,6 +15,7 @@ import { loadAgent, type LoadedAgent } from '../agents/agent.ts';
 import { createDecisionEdit } from '../agents/decisions.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
 import type { Fleet } from '../repository/fleet.ts';
+import { readLocalRecord, updateLocalRecord } from '../repository/records.ts';
 import { finishAdoption, getWorkspaceTexts, writeDecision } from './decide.ts';
 import { annotateInboxItems } from './inbox.ts';
 import { findRegenerated } from './regenerated.ts';
@@ -51,14 +53,31 @@ async function reopenNotes(fleet: Fleet, { syncState, reported }: LoadedAgent): 
   return true;
 }
 
-/** Leaves out flagged changes and wipes, which need the steward. */
+/**
+ * The notes that were deleted with many others. They are remembered, or the next pull would record the rest as soon as
+ * the steward had decided on a few.
+ */
+function trackWipedNotes(fleet: Fleet, agent: string, items: readonly InboxItem[], noteCount: number): Set<string> {
+  const deleted = items.flatMap(({ change }) => (change.kind === 'delete' ? change.path : []));
+  const { wipedNotes = {} } = readLocalRecord(fleet);
+  const known = new Set(Object.hasOwn(wipedNotes, agent) ? wipedNotes[agent] : []);
+  const wiped = new Set(
+    isMassDeletion(deleted.length, noteCount) ? deleted : deleted.filter((path) => known.has(path)),
+  );
+  if (!isDeepStrictEqual(wiped, known))
+    updateLocalRecord(fleet, { wipedNotes: { ...wipedNotes, [agent]: [...wiped] } });
+  return wiped;
+}
+
+/** Leaves out flagged and pinned changes and wipes, which need the steward. */
 async function selectItemsToRecord(fleet: Fleet, agent: LoadedAgent): Promise<InboxItem[]> {
   const { syncState } = agent;
   const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
   const items = selectNoteItems(buildInbox(syncState, fleet), syncState, getReach);
-  const flags = new Map(annotateInboxItems(fleet, [agent], items).map((change) => [change.id, change.flags]));
   const notes = Object.keys(syncState.pendingEffects.base).filter((path) => getReach(path).policy === 'log');
-  const areManyGone = isMassDeletion(items.filter(({ change }) => change.kind === 'delete').length, notes.length);
+  const wipedNotes = trackWipedNotes(fleet, syncState.name, items, notes.length);
+  const unpinned = annotateInboxItems(fleet, [agent], items).filter(({ pinned }) => !pinned);
+  const flags = new Map(unpinned.map((change) => [change.id, change.flags]));
   const isOnlyWipe = ({ change }: InboxItem): boolean => flags.get(change.id)?.join() === 'wipe';
   const regenerated = await findRegenerated(fleet, syncState.name, items.filter(isOnlyWipe));
   return items.filter((item) => {
@@ -66,7 +85,7 @@ async function selectItemsToRecord(fleet: Fleet, agent: LoadedAgent): Promise<In
     const isUnflagged = flags.get(change.id)?.length === 0;
     if (change.kind !== 'delete') return isUnflagged || regenerated.has(item);
     // Lines that were never recorded could not be restored from the fleet.
-    return !areManyGone && wipes.length === 0 && (isUnflagged || isOnlyWipe(item));
+    return !wipedNotes.has(change.path) && wipes.length === 0 && (isUnflagged || isOnlyWipe(item));
   });
 }
 

@@ -87,6 +87,10 @@ describe('recording', () => {
     for (const topic of topics.slice(1)) fs.rmSync(world.path(`ws/memory/${topic}.md`));
     world.write({ 'ws/memory/Tea.md': '' });
     expect((await world.report()).map(({ flags }) => flags)).toEqual(Array(5).fill(['wipe']));
+    const deletions = (await world.changes()).filter(({ kind }) => kind === 'delete');
+    await world.fleet('review.reject', { ids: idsOf(deletions.slice(1)) });
+    await world.deploy();
+    expect(await world.report()).toHaveLength(2);
     expect(readTree(world.path('fleet/agents/ops'))).toMatchObject(files);
   });
 
