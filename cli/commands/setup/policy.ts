@@ -1,4 +1,5 @@
 import { Argument } from 'commander';
+import { groupBy } from '../../../shared/base/collections.ts';
 import { StewardError } from '../../../shared/base/errors.ts';
 import type { Policy } from '../../../shared/base/paths/file-kinds.ts';
 import { describeReach } from '../../../shared/preview/boot/reach.ts';
@@ -36,8 +37,11 @@ export function addPolicyCommands(program: CliCommand): void {
           `${agent} has no file called ${path} in the fleet.`,
           `\`steward policy ${agent}\` lists them.`,
         );
-      const rows = files.map((file) => [file.policy, file.path, describeReach(file)]);
-      return { json: { files }, lines: formatTable(rows) };
+      const lines = [...groupBy(files, describeReach)].map(([reach, own]) => [
+        reach,
+        indent(formatTable(own.map((file) => [file.policy, file.path]))),
+      ]);
+      return { json: { files }, lines };
     });
 
   program
