@@ -114,6 +114,22 @@ test('a fleet, a remote, an agent’s state and a ledger in format 1 open intact
   for (const repository of ['fleet', 'remote.git']) world.git(repository, 'fsck', '--strict');
 });
 
+test('a line that was decided in format 1 has its story, which says that the method is unknown', async () => {
+  const world = released(1);
+  const why = async (text) => (await world.json(['why', 'ops', text], { cwd: 'fleet' })).stories[0];
+  expect(await why('invoices')).toMatchObject({
+    writer: { kind: 'agent', agent: 'ops', time: expect.any(String) },
+    decision: { how: 'unknown', time: expect.any(String) },
+    deployment: { state: 'applied', number: 2 },
+  });
+  expect(await why('miso')).toMatchObject({
+    state: 'rejected',
+    rejections: [{ how: 'unknown', reason: 'Not for work' }],
+  });
+  const { lines } = await world.fleet('history.lines', { path: 'agents/ops/MEMORY.md' });
+  expect(lines.at(-1).by).toBe('ops, accepted (read or not is unknown)');
+});
+
 const stateOf = (world) => new WorkspaceState(world.context('server'), world.path('ws'));
 const firstIn = (folder) => path.join(folder, Object.keys(readTree(folder)).at(-1));
 

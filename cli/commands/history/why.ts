@@ -21,6 +21,7 @@ import { flattenLines, formatLocalTime, formatTable, indent, type Lines } from '
 const LABEL_WIDTH = 12;
 const MAX_LINE_LENGTH = 1_000;
 const MAX_LISTED_LENGTH = 100;
+const MAX_EVENTS_OF_SEVERAL = 4;
 
 const formatText = (text: string, maxLength = MAX_LINE_LENGTH): string =>
   revealHiddenText(truncate(text.trim(), maxLength));
@@ -45,7 +46,7 @@ const formatEvent = (event: LineEvent): Lines => [
   event.kind !== 'moved' && `  ${formatText(event.text)}`,
 ];
 
-function formatStory(story: LineStory): Lines {
+function formatStory(story: LineStory, maxEvents: number): Lines {
   const { history, constraint, change, agent } = story;
   const stops = (constraint?.stops ?? []).map(({ time, outcome, action }) => [
     formatLocalTime(time),
@@ -62,7 +63,10 @@ function formatStory(story: LineStory): Lines {
     withLabel('Sessions', [formatSessions(story.sessions), describeLoading(story)]),
     withLabel('Constraint', constraint && [describeConstraint(constraint, agent), indent(formatTable(stops))]),
     history.length > 1 &&
-      withLabel('History', [history.map(formatEvent), story.hasOlderHistory && 'It has older wordings, too.']),
+      withLabel('History', [
+        history.slice(0, maxEvents).map(formatEvent),
+        (story.hasOlderHistory || history.length > maxEvents) && 'It has older wordings, too.',
+      ]),
   ];
 }
 
@@ -103,7 +107,10 @@ export function addWhyCommand(program: CliCommand): void {
       ]);
       const lines = [
         matches > 1 && [`${pluralize(matches, 'line')} match.`, ''],
-        stories.map((story, at) => [at > 0 && '', formatStory(story)]),
+        stories.map((story, at) => [
+          at > 0 && '',
+          formatStory(story, stories.length > 1 ? MAX_EVENTS_OF_SEVERAL : Infinity),
+        ]),
         others.length > 0 && [
           '',
           'The other lines:',

@@ -37,6 +37,8 @@ async function readFleetPast(
   const isDraft = edits[0]?.origin.kind === 'draft';
   return {
     ...authorship,
+    // A file that is reviewed now may still have text from when it was a note.
+    ...(authorship.decision?.how === 'recorded' && { state: 'note' }),
     ...(isDraft && { state: 'draft', decision: undefined }),
     hasOlderHistory: hasOlder,
     deployment: await findLineDeployment(agent, { path, key, fileText }, earlierPlaces),

@@ -2,20 +2,15 @@ import type { PropsWithChildren, ReactNode } from 'react';
 import type { CheckedAgentDecision } from '../../../core/fleet/memory/agent-decisions.ts';
 import { formatList } from '../../../shared/base/text/format.ts';
 import type { CitedEntry } from '../../../shared/documents/ledger/event.ts';
-import type { CitationState } from '../../../shared/review/memory/search-result.ts';
+import { formatCitationSource, type CitationState } from '../../../shared/review/memory/search-result.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Timestamp } from '../../ui/time.tsx';
 
 /** An entry as the agent saw it, with a badge if it has changed since. */
 export function CitedLine({ cited, since }: { cited: CitedEntry; since: CitationState | undefined }): ReactNode {
-  const { text, path, status } = cited;
   return (
     <li className="quoted">
-      {text}{' '}
-      <span className="muted">
-        {path}
-        {status !== 'approved' && `, ${status} at the time`}
-      </span>{' '}
+      {cited.text} <span className="muted">{formatCitationSource(cited)}</span>{' '}
       {since === 'changed' && <Badge tone="amber">Changed since</Badge>}
       {since === 'rejected' && <Badge tone="red">Rejected since</Badge>}
     </li>

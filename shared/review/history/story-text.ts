@@ -66,7 +66,7 @@ function describeApproval(decision: LineDecision, formatTime: FormatTime): strin
     rule: `Your standing rule for ${decision.rule ?? 'such changes'} accepted it${occasion}. Nobody was asked.`,
     unknown: `It was ${verb}${occasion}. ${NOT_RECORDED}`,
     reworded: `You reworded the agent’s change, and accepted your wording${occasion}.`,
-    recorded: `It was recorded as a note${occasion}. No decision about it since then is stored.`,
+    recorded: describeNote(decision, formatTime),
     own: 'You put it into the fleet yourself, so it needed no decision.',
     import: 'It counts as approved because you imported it. It was never in the inbox.',
     git: 'It counts as approved because it is in the fleet. Steward has no decision about it.',
@@ -76,7 +76,8 @@ function describeApproval(decision: LineDecision, formatTime: FormatTime): strin
 
 function describeNote(decision: LineDecision | undefined, formatTime: FormatTime): string {
   const occasion = decision?.time ? `, recorded${formatOccasion(decision, formatTime)}` : '';
-  return `It is a note${occasion}. ${decision?.how === 'read' ? 'You read it in the inbox.' : 'Nobody has reviewed it.'}`;
+  const isSeen = decision && ['read', 'reworded', 'own'].includes(decision.how);
+  return `It is in a note${occasion}. ${isSeen ? 'You have seen this line, but the note as a whole is not reviewed.' : 'Nobody has reviewed it.'}`;
 }
 
 function describeRejection(rejection: LineRejection, isCurrent: boolean, formatTime: FormatTime): string {

@@ -51,6 +51,25 @@ async function connected(version = '2026.9.6') {
 
 const without = (prompt, name) => prompt.replace(new RegExp(`## \\S+/${name}\\n[^]*$`), '');
 
+test('a line counts as confirmed only in a session kind whose real prompt had that very wording', async () => {
+  const { world, promptOf, turn } = await connected();
+  const getReceipts = async (text) => {
+    await world.seen();
+    const { stories } = await world.fleet('history.why', { agent: 'ops', text, limit: 1 });
+    return stories[0].sessions.flatMap(({ session, receipt }) => (receipt === 'none' ? [] : `${session} ${receipt}`));
+  };
+  await turn(await promptOf());
+  expect([await getReceipts('be brief'), await getReceipts('orders live there')]).toEqual([
+    ['main confirmed'],
+    ['main confirmed'],
+  ]);
+
+  world.edit('ws/AGENTS.md', (text) => text.replace('Be brief', 'Be blunt'));
+  expect(await getReceipts('be blunt')).toEqual([]);
+  await turn((await promptOf()).replace('Tell the truth', 'Tell'));
+  expect(await getReceipts('tell the truth')).toEqual(['main differs']);
+});
+
 test('a deployment goes from sent to on disk to confirmed loaded, and the receipt contains no text', async () => {
   const { world, promptOf, turn } = await connected();
   await turn(await promptOf());

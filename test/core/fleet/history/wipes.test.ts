@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { loadAgent } from '../../../../core/fleet/agents/agent.ts';
+import { Fleet } from '../../../../core/fleet/repository/fleet.ts';
+import { buildInbox } from '../../../../shared/review/inbox/inbox.ts';
 import { FILES, World } from '../../../support/world.ts';
 
 const entries = (what, count) =>
@@ -38,4 +41,31 @@ test('Make it fit does not count as a wipe, and a deployed wipe is listed once',
   await world.deploy({ force: true });
   await world.report();
   expect(await wipesOf(world)).toMatchObject([{ by: 'You, in Steward' }]);
+});
+
+const [DEPOT, YARD] = [`## Depot\n\n${entries('depot', 6)}\n`, `## Yard\n\n${entries('yard', 14)}`];
+const OTHER_WORDS = Array.from({ length: 40 }, (_, at) => `- Invoice ${at} went out by post, with a stamp.\n`).join('');
+
+test.each([
+  ['an emptied file', { 'ws/MEMORY.md': '# Memory\n' }, 1],
+  ['a file that grew', { 'ws/MEMORY.md': `# Memory\n\n${OTHER_WORDS}` }, 0],
+  ['text that moved', { 'ws/MEMORY.md': `# Memory\n\n${DEPOT}`, 'ws/AGENTS.md': `${FILES['AGENTS.md']}\n${YARD}` }, 0],
+  ['text that partly moved', { 'ws/MEMORY.md': '# Memory\n', 'ws/AGENTS.md': `${FILES['AGENTS.md']}\n${DEPOT}` }, 1],
+])('History and the inbox agree on wipes and their sizes: %s', async (_, written, count) => {
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': `# Memory\n\n${DEPOT}${YARD}` } });
+  world.write(written);
+  await world.report();
+  const fleet = Fleet.read(world.context('laptop'), world.path('fleet'));
+  const inInbox = buildInbox((await loadAgent(fleet, 'ops')).syncState, fleet).flatMap(({ wipe }) => wipe ?? []);
+  expect(inInbox).toHaveLength(count);
+  expect((await wipesOf(world)).map(({ files }) => files[0].wipe)).toEqual(inInbox);
+});
+
+test('a regenerated report that comes out shorter is no wipe, as in the inbox', async () => {
+  const world = await new World().start();
+  for (const text of [entries('depot', 20), OTHER_WORDS, entries('yard', 40), OTHER_WORDS.slice(0, 450)]) {
+    world.write({ 'ws/REPORT.md': text });
+    expect(await world.report()).toEqual([]);
+  }
+  expect(await wipesOf(world)).toEqual([]);
 });

@@ -1,5 +1,8 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { shortHash } from '../../../../shared/base/text/hash.ts';
 import { describeDecisions, describeDeployment, describeWriter } from '../../../../shared/review/history/story-text.ts';
+import { bash, CONSTRAINTS, HookedWorld } from '../../../support/hooked.ts';
 import { withTwoComputers } from '../../../support/two-computers.ts';
 import { FILES, MEMORY, World } from '../../../support/world.ts';
 
@@ -66,7 +69,11 @@ test('the steward’s own lines, imported ones and git commits are told apart, w
   append(LUNCH);
   world.git('fleet', 'commit', '--all', '--author', 'ops <ops@example.com>', '-m', 'Written by ops');
   const seen = world.read(`fleet/${PATH}`);
-  await world.fleet('files.save', { path: PATH, seen, text: `${seen}- Doors close at six, also on Fridays.\n` });
+  await world.fleet('files.save', {
+    path: PATH,
+    base: shortHash(seen),
+    text: `${seen}- Doors close at six, also on Fridays.\n`,
+  });
 
   const stories = await Promise.all(['payroll', 'van', 'lunch', 'doors'].map((text) => why(world, text)));
   expect(stories.map(({ writer, decision, deployment }) => [writer.kind, decision.how, deployment.number])).toEqual([
@@ -173,7 +180,7 @@ test('a held line and a rejected one have their stories, and so does one that ca
   expect(await ask(world, 'lunch')).toMatchObject({ stories: [{ state: 'undecided', rejections: [{ how: 'read' }] }] });
 });
 
-test('a note is recorded and never approved, until it is reviewed', async () => {
+test('a note is recorded and never approved, until it boots and is reviewed', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/old.md': `${LUNCH}\n` } });
   world.write({ 'ws/REPORT.md': `${VAN}\n` });
   await world.report();
@@ -182,7 +189,7 @@ test('a note is recorded and never approved, until it is reviewed', async () => 
   expect([recorded.decision.how, imported.state, imported.writer.kind]).toEqual(['recorded', 'note', 'import']);
   for (const story of [recorded, imported]) expect(say(story) + JSON.stringify(story)).not.toMatch(/approv|accept/i);
 
-  await world.fleet('review.setPolicy', { agents: ['ops'], path: 'REPORT.md', policy: 'review' });
+  fs.renameSync(world.path('ws/REPORT.md'), world.path('ws/TOOLS.md'));
   await acceptAll(world);
   expect(await why(world, 'van')).toMatchObject({
     state: 'approved',
@@ -233,6 +240,38 @@ test('a line beyond the cut is cut, although its copy above loads', async () => 
     'loaded',
     'cut',
   ]);
+});
+
+test('a standing rule is named, in the story, in History and in the list for undo', async () => {
+  const world = await new World().start();
+  await world.fleet('rules.add', {
+    rule: { agent: 'ops', kind: 'number-updates', file: 'MEMORY.md', heading: 'Facts' },
+  });
+  world.write({ 'ws/MEMORY.md': MEMORY.replace('02:00', '03:00') });
+  expect(await world.report()).toEqual([]);
+  const rule = 'standing rule for number and date updates under “Facts” in MEMORY.md';
+  expect(say(await why(world, 'backups'))).toContain(`Your ${rule} accepted it`);
+  expect((await world.fleet('history.list', { path: PATH, limit: 1 })).versions[0].by).toBe(
+    `ops, accepted by your ${rule}`,
+  );
+  expect((await world.fleet('fleet.actions', { limit: 1 })).actions[0].how).toBe(`by your ${rule}`);
+});
+
+test('any line of a constraint tells what it has stopped, also under its earlier title', async () => {
+  const world = await new HookedWorld().begin('openclaw@2026.3.22');
+  for (const command of ['dropdb -h orders-live a', 'terraform destroy', 'ls'])
+    world.hook('claude-code', bash(command));
+  await world.constrain(CONSTRAINTS.replace('Keep the live orders', 'Keep all the live orders'));
+  world.hook('claude-code', bash('dropdb -h orders-live b'));
+  await world.report();
+  for (const text of ['keep all the', 'command: dropdb', 'orders live there'])
+    expect((await why(world, text)).constraint).toMatchObject({
+      title: 'Keep all the live orders',
+      counts: { block: 2, ask: 0, warn: 0 },
+      stops: [{ action: 'dropdb -h orders-live b' }, { action: 'dropdb -h orders-live a' }],
+    });
+  expect((await why(world, 'mind the keys')).constraint.stops).toEqual([]);
+  expect((await why(world, 'another agent')).constraint.enforcement).toBeUndefined();
 });
 
 test('a line in the editor may be unsaved, and a plain folder tells what it can', async () => {
