@@ -84,7 +84,11 @@ export async function toHistoryVersion(
   };
   // Adding an agent imports its files, but not its settings.
   const isSetting = origin.kind === 'import' && files.every(({ path }) => path === CONFIG_FILE);
-  return { ...describeVersion(step, isSetting ? { kind: 'steward' } : origin, scope), machine: source.machine, files };
+  return {
+    ...describeVersion(step, isSetting ? { kind: 'steward' } : origin, scope),
+    machine: source.machine,
+    files: [...reviewed, ...files.filter(({ isNote }) => isNote)],
+  };
 }
 
 const DATE_PATTERN = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?$/;

@@ -5,7 +5,12 @@ import { getHeadingTitle } from '../../../shared/base/text/markdown.ts';
 import { appliesToAgent, type Constraint } from '../../../shared/documents/constraints/constraint.ts';
 import { parseConstraintFile } from '../../../shared/documents/constraints/parse.ts';
 import { filterEventsByKind } from '../../../shared/documents/ledger/event.ts';
-import { getConstraintEnforcement } from '../../../shared/preview/deploy/constraint-status.ts';
+import type { Forecast } from '../../../shared/preview/boot/forecast.ts';
+import {
+  describeConstraintLoading,
+  getConstraintEnforcement,
+  getConstraintLoading,
+} from '../../../shared/preview/deploy/constraint-status.ts';
 import { getLineKey } from '../../../shared/review/history/blame.ts';
 import type { ConstraintStop, LineConstraint } from '../../../shared/review/history/story.ts';
 import type { UncommittedTexts } from '../history/line-history.ts';
@@ -26,13 +31,17 @@ export async function findLineConstraint(
   agent: StoryAgent,
   texts: UncommittedTexts,
   line: number,
-  staleReason: string | undefined,
+  forecast: Forecast,
 ): Promise<LineConstraint | undefined> {
   const text = texts.draft ?? texts.saved ?? '';
   const constraint = findConstraintAtLine(text, line);
   if (!constraint) return undefined;
   // The ledger names a constraint by the title that it had at the time.
-  const { edits } = await readLineEdits(agent.history, { path: CONSTRAINTS_FILE, key: getLineKey(text, constraint.line) }, texts);
+  const { edits } = await readLineEdits(
+    agent.history,
+    { path: CONSTRAINTS_FILE, key: getLineKey(text, constraint.line) },
+    texts,
+  );
   const titles = [constraint.title, ...edits.map(({ key }) => getHeadingTitle(key.text))];
   const stops = filterEventsByKind(await agent.readEvents(), 'preflight').flatMap(
     ({ time, outcome, action, rules }): ConstraintStop | [] =>
@@ -45,7 +54,10 @@ export async function findLineConstraint(
   const hook = agent.loaded.syncState.expected.machine?.hook;
   return {
     title: constraint.title,
-    enforcement: appliesToAgent(constraint, agent.name) ? getConstraintEnforcement(constraint, hook, staleReason) : undefined,
+    ...(appliesToAgent(constraint, agent.name) && {
+      enforcement: getConstraintEnforcement(constraint, hook, forecast.staleReason),
+      loading: describeConstraintLoading(getConstraintLoading(forecast, constraint)),
+    }),
     counts,
     stops: stops.slice(-MAX_STOPS_SHOWN).toReversed(),
     problem: describeLedgerProblem(agent.fleet, agent.name),

@@ -42,8 +42,7 @@ async function readFleetPast(
     ...(isDraft && { state: 'draft', decision: undefined }),
     hasOlderHistory: hasOlder,
     deployment: await findLineDeployment(agent, { path, key, fileText }, earlierPlaces),
-    constraint:
-      source === CONSTRAINTS_FILE ? await findLineConstraint(agent, texts, line, forecast.staleReason) : undefined,
+    constraint: source === CONSTRAINTS_FILE ? await findLineConstraint(agent, texts, line, forecast) : undefined,
   };
 }
 

@@ -33,7 +33,7 @@ import { getCellStatus } from '../../widgets/TraceTable.tsx';
 
 function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <section aria-label={title}>
+    <section className="part" aria-label={title}>
       <h3 className="label">{title}</h3>
       <div>{children}</div>
     </section>
@@ -133,54 +133,52 @@ function Story({ story, onLeave }: { story: LineStory; onLeave: () => void }): R
     openInbox(agent);
   }
   return (
-    <>
+    <div className="line-story">
       <Excerpt label="The line" lines={[toPlainLine(story)]} />
-      <div className="line-story">
-        <Part title="Written">
-          <p>{describeWriter(story, formatLocalDateTime)}</p>
+      <Part title="Written">
+        <p>{describeWriter(story, formatLocalDateTime)}</p>
+      </Part>
+      <Part title="Review">
+        {describeDecisions(story, formatLocalDateTime).map((text, at) => (
+          <p key={at}>
+            {at === 0 && state !== 'unmanaged' && (
+              <>
+                <Badge tone="grey">{LINE_STATE_LABELS[state]}</Badge>{' '}
+              </>
+            )}
+            {text}
+          </p>
+        ))}
+        {change && (
+          <p>
+            <Button onClick={review}>Review it</Button>
+          </p>
+        )}
+      </Part>
+      {deployment && (
+        <Part title="Deployment">
+          <p>{deployment}</p>
         </Part>
-        <Part title="Review">
-          {describeDecisions(story, formatLocalDateTime).map((text, at) => (
-            <p key={at}>
-              {at === 0 && state !== 'unmanaged' && (
-                <>
-                  <Badge tone="grey">{LINE_STATE_LABELS[state]}</Badge>{' '}
-                </>
-              )}
-              {text}
-            </p>
+      )}
+      <Part title="Sessions">
+        <Sessions sessions={sessions} />
+        {loading && <p className="muted">{loading}</p>}
+      </Part>
+      {constraint && (
+        <Part title="Constraint">
+          <p>{describeConstraint(constraint, agent)}</p>
+          <Stops stops={constraint.stops} />
+        </Part>
+      )}
+      {history.length > 0 && (
+        <Part title="History">
+          {history.map((event, at) => (
+            <HistoryEvent key={at} event={event} older={history[at + 1]} onOpen={open} />
           ))}
-          {change && (
-            <p>
-              <Button onClick={review}>Review it</Button>
-            </p>
-          )}
+          {story.hasOlderHistory && <p className="muted">It has older wordings, too.</p>}
         </Part>
-        {deployment && (
-          <Part title="Deployment">
-            <p>{deployment}</p>
-          </Part>
-        )}
-        <Part title="Sessions">
-          <Sessions sessions={sessions} />
-          {loading && <p className="muted">{loading}</p>}
-        </Part>
-        {constraint && (
-          <Part title="Constraint">
-            <p>{describeConstraint(constraint, agent)}</p>
-            <Stops stops={constraint.stops} />
-          </Part>
-        )}
-        {history.length > 0 && (
-          <Part title="History">
-            {history.map((event, at) => (
-              <HistoryEvent key={at} event={event} older={history[at + 1]} onOpen={open} />
-            ))}
-            {story.hasOlderHistory && <p className="muted">It has older wordings, too.</p>}
-          </Part>
-        )}
-      </div>
-    </>
+      )}
+    </div>
   );
 }
 

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
 import { useCommand } from '../../api/hooks.ts';
+import { NoteBadge } from '../../components/NoteBadge.tsx';
 import { getMainBootPreview } from '../../state/boot-preview.ts';
 import { findFileOwner, getDisplayName, getWorkspaceFileName, isSharedFile } from '../../state/file-preview.ts';
 import { isNoteFile } from '../../state/note-files.ts';
@@ -60,7 +61,9 @@ export function FileHistory({ project, path }: { project: LoadedProject; path: s
     <div className="pane">
       <header className="bar">
         <span className="muted">{isSharedFile(project, path) ? 'shared /' : owner && `${owner.name} /`}</span>
-        <h1 className="grow">{getDisplayName(project, path)}</h1>
+        <h1>{getDisplayName(project, path)}</h1>
+        {isNote && <NoteBadge />}
+        <span className="grow" />
         {hasNoRepository ? (
           <span className="muted">earlier copies that Steward kept</span>
         ) : (

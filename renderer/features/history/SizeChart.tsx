@@ -45,7 +45,10 @@ export function SizeChart({ versions, limit, unit, current, onSelect }: Props): 
               className="over"
               style={{ height: share(Math.max(0, getVersionSize(version) - (limit ?? Infinity))) }}
             />
-            <span className="within" style={{ height: share(Math.min(getVersionSize(version), limit ?? Infinity)) }} />
+            <span
+              className={version.files[0]?.isNote ? 'within noted' : 'within'}
+              style={{ height: share(Math.min(getVersionSize(version), limit ?? Infinity)) }}
+            />
           </button>
         ))}
         {limit !== undefined && (

@@ -4,6 +4,7 @@ import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { buildTimeline, type AuditEvent, type HistoryVersion } from '../../../shared/review/history/version.ts';
 import { useCommand } from '../../api/hooks.ts';
+import { NoteBadge } from '../../components/NoteBadge.tsx';
 import { RollBackDialog } from '../../dialogs/RollBackDialog.tsx';
 import { findFileOwner } from '../../state/file-preview.ts';
 import { callWithUndo, type LoadedProject } from '../../state/project.ts';
@@ -68,6 +69,7 @@ function ChangedFiles({ version, folder }: { version: HistoryVersion; folder: st
           <LinkButton onClick={() => navigate({ path: file.path, version: id, machine })}>
             {file.path.slice(folder.length).replace(/^agents\//, '')}
           </LinkButton>
+          {file.isNote && <NoteBadge />}
           <DiffStat file={file} />
         </p>
       ))}

@@ -1,11 +1,19 @@
 // Traces one particular line, where `trace` looks for a phrase in any file.
 import { splitBom, splitLines } from '../../base/text/lines.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import type { Forecast } from '../../preview/boot/forecast.ts';
+import { getFieldName } from '../../base/text/units.ts';
+import { getBlockInclusion, type Forecast } from '../../preview/boot/forecast.ts';
 import { getDecodedText } from '../../preview/trace/outcome.ts';
 import { tracePhrase, type TraceCell } from '../../preview/trace/trace.ts';
 import { findBlockRange } from '../../sync/boot-block/block-region.ts';
 import type { LineKey } from './blame.ts';
+
+/** Nothing is lost here, so it must not show as a cut. */
+const FIELD_OF_CONSTRAINT = {
+  status: 'not-loaded',
+  arrival: 'not-loaded',
+  reason: 'The fields of a constraint are for the check of actions, and are not copied into the prompt.',
+} as const;
 
 /** `file` is a path in the workspace. */
 export function traceLine(agent: string, forecast: Forecast, file: string, key: LineKey): TraceCell[] {
@@ -19,7 +27,11 @@ export function traceLine(agent: string, forecast: Forecast, file: string, key: 
     return line.text === wanted && (range.to <= block.from || range.from >= block.to) ? range : [];
   });
   const range = copies[key.copy] ?? copies.at(-1);
-  if (range) return tracePhrase(agent, forecast, wanted, {}, { file, range });
+  const isField = getBlockInclusion(forecast, file) === 'constraints' && getFieldName(wanted) !== undefined;
+  if (range)
+    return tracePhrase(agent, forecast, wanted, {}, { file, range }).map((cell) =>
+      isField && cell.arrival === 'removed' ? { ...cell, ...FIELD_OF_CONSTRAINT } : cell,
+    );
   // The trace explains why a line of the fleet is missing from the workspace.
   const source = forecast.sources[file];
   return tracePhrase(agent, forecast, wanted, source === undefined ? {} : { [source]: wanted }, { file });

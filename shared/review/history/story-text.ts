@@ -62,7 +62,7 @@ function describeApproval(decision: LineDecision, formatTime: FormatTime): strin
   const [occasion, verb] = [formatOccasion(decision, formatTime), decision.isShare ? 'shared' : 'accepted'];
   const sentences: Record<LineDecision['how'], string> = {
     read: `You read and ${verb} it${occasion}.`,
-    bulk: `It was ${verb} in bulk${occasion}. It was not on screen.`,
+    bulk: `It was ${verb} in bulk${occasion}. There is no record that you read it.`,
     rule: `Your standing rule for ${decision.rule ?? 'such changes'} accepted it${occasion}. Nobody was asked.`,
     unknown: `It was ${verb}${occasion}. ${NOT_RECORDED}`,
     reworded: `You reworded the agent’s change, and accepted your wording${occasion}.`,
@@ -164,7 +164,7 @@ export function describeLoading({ sessions, hasReceipts, state }: LineStory): st
 }
 
 export function describeConstraint(constraint: LineConstraint, agent: string): string {
-  const { title, enforcement, counts, stops, problem } = constraint;
+  const { title, enforcement, loading, counts, stops, problem } = constraint;
   const outcomes = (['block', 'ask', 'approved', 'warn'] as const).flatMap((outcome) =>
     counts[outcome] > 0 ? `${formatNumber(counts[outcome])} ${STOP_OUTCOME_LABELS[outcome].toLowerCase()}` : [],
   );
@@ -172,6 +172,7 @@ export function describeConstraint(constraint: LineConstraint, agent: string): s
   return pickApplicable([
     [true, `It is part of the constraint “${title}”.`],
     [enforcement, `${enforcement?.label}. ${enforcement?.reason}`],
+    [loading, `In the prompt: ${loading}.`],
     [!enforcement, `That does not apply to ${agent}.`],
     [stops.length > 0, `It has matched ${pluralize(total, 'action')} of ${agent}: ${formatList(outcomes)}.`],
     [stops.length === 0 && enforcement, `The ledger of ${agent} has no action that it stopped.`],

@@ -82,7 +82,8 @@ export type ConstraintStop = Pick<HookStop, 'time' | 'outcome' | 'action'>;
 
 export interface LineConstraint {
   readonly title: string;
-  /** Absent if the constraint is for other agents. */
+  /** Both are absent if the constraint is for other agents. `loading` says which sessions get the constraint as a whole. */
+  readonly loading?: string | undefined;
   readonly enforcement?: ConstraintEnforcement | undefined;
   readonly counts: Readonly<Record<HookStop['outcome'], number>>;
   /** The last few, newest first. */

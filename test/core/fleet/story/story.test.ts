@@ -270,6 +270,7 @@ test('any line of a constraint tells what it has stopped, also under its earlier
       counts: { block: 2, ask: 0, warn: 0 },
       stops: [{ action: 'dropdb -h orders-live b' }, { action: 'dropdb -h orders-live a' }],
     });
+  expect((await why(world, 'command: dropdb')).sessions[0].status).toBe('not-loaded');
   expect((await why(world, 'mind the keys')).constraint.stops).toEqual([]);
   expect((await why(world, 'another agent')).constraint.enforcement).toBeUndefined();
 });
