@@ -275,6 +275,19 @@ test('any line of a constraint tells what it has stopped, also under its earlier
   expect((await why(world, 'another agent')).constraint.enforcement).toBeUndefined();
 });
 
+test('a coding agent’s own line has its story, and one in its repository is said to be unknown', async () => {
+  const world = new HookedWorld();
+  world.write({ 'ws/CLAUDE.md': `${LUNCH}\n` });
+  await world.begin('claude-code');
+  world.edit('server/.claude/CLAUDE.md', (text) => `${text}\n${VAN}\n`);
+  await acceptAll(world);
+  await world.deploy();
+  const [own, tracked] = [await why(world, 'delivery van'), await why(world, 'lunch')];
+  expect(own).toMatchObject({ path: '@home/CLAUDE.md', writer: { time: expect.any(String) }, deployment: { state: 'sent' } });
+  expect(tracked).toMatchObject({ path: 'CLAUDE.md', state: 'unmanaged', writer: { kind: 'unknown' } });
+  expect([own.sessions[0].status, tracked.sessions[0].status]).toEqual(['loaded', 'loaded']);
+});
+
 test('a line in the editor may be unsaved, and a plain folder tells what it can', async () => {
   const world = await new World().start();
   const draft = `# New\n${MEMORY.replace('25th', '26th')}`;
