@@ -15,11 +15,16 @@ export interface FileEdit extends HistoryEdit {
 }
 
 /** Yields a file's edits, newest first and across renames. With `current`, starts with what is not committed yet. */
-export async function* walkFileEdits(source: HistorySource, file: string, current?: string): AsyncGenerator<FileEdit> {
+export async function* walkFileEdits(
+  source: HistorySource,
+  file: string,
+  current?: string,
+  line?: string,
+): AsyncGenerator<FileEdit> {
   if (current !== undefined)
     yield { path: file, before: source.head && (await readTextAtCommit(source, source.head, file)), after: current };
   let name = file;
-  for await (const step of walkHistory(source, file)) {
+  for await (const step of walkHistory(source, file, line)) {
     const [edit] = [name, file].flatMap((path) => step.edits.filter((each) => each.path === path));
     if (!edit) continue;
     yield { ...edit, step };
@@ -39,7 +44,10 @@ export async function blameFile(context: Context, root: string, file: string): P
     const [place, step] = [{ line: lines.length + 1, text }, edit?.step];
     const origin = step && (origins.get(step) ?? (await source.readOrigin(step.commit)));
     if (origin) origins.set(step, origin);
-    lines.push({ ...place, ...(origin && describeVersion(step, origin, { files: [edit?.path ?? file], line: text, isNote })) });
+    lines.push({
+      ...place,
+      ...(origin && describeVersion(step, origin, { files: [edit?.path ?? file], line: text, isNote })),
+    });
   }
   return lines;
 }

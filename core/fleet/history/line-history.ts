@@ -1,6 +1,12 @@
 // Follows one line back through its earlier wordings and files.
 import type { FileText } from '../../../shared/base/paths/files.ts';
-import { findCopies, findLine, followLinesBack, getLineKey, type LineKey } from '../../../shared/review/history/blame.ts';
+import {
+  countCopies,
+  findLine,
+  followLinesBack,
+  getLineKey,
+  type LineKey,
+} from '../../../shared/review/history/blame.ts';
 import { findMovedLine, findRewordedLine, isDistinctive } from '../../../shared/review/history/earlier-line.ts';
 import type { Origin } from '../../../shared/review/history/origin.ts';
 import type { LineEventKind } from '../../../shared/review/history/story.ts';
@@ -31,11 +37,11 @@ export interface UncommittedTexts {
 
 async function* walkEdits(
   source: HistorySource,
-  path: string,
+  { path, key }: LinePlace,
   { saved, draft }: UncommittedTexts,
 ): AsyncGenerator<FileEdit & { readonly isDraft?: boolean }> {
   if (draft !== undefined) yield { path, before: saved, after: draft, isDraft: true };
-  yield* walkFileEdits(source, path, saved);
+  yield* walkFileEdits(source, path, saved, key.text);
 }
 
 /** A line that a person adds may be an old one that they restored. An agent that repeats a line has written it anew. */
@@ -52,11 +58,12 @@ export async function* walkLineEdits(
   let { key } = place;
   /** The edit that added the line, while the search for an earlier version with that line goes on. */
   let added: LineEdit | undefined;
-  for await (const edit of walkEdits(source, place.path, uncommitted)) {
+  for await (const edit of walkEdits(source, place, uncommitted)) {
     const { path, step, before, after = '' } = edit;
-    if (!(added ? before : after)?.includes(key.text)) continue;
+    const growth = countCopies(after, key.text) - countCopies(before, key.text);
+    if (growth === 0 && !edit.renamedFrom) continue;
     if (added) {
-      if (findCopies(before, key.text).length <= findCopies(after, key.text).length) continue;
+      if (growth >= 0) continue;
       yield { ...added, kind: 'restored' };
       added = undefined;
       continue;
@@ -67,14 +74,18 @@ export async function* walkLineEdits(
       key = earlierKey ?? key;
       continue;
     }
-    const origin: Origin = step ? await source.readOrigin(step.commit) : { kind: edit.isDraft ? 'draft' : 'uncommitted' };
+    const origin: Origin = step
+      ? await source.readOrigin(step.commit)
+      : { kind: edit.isDraft ? 'draft' : 'uncommitted' };
     const lineEdit = { path, key, origin, step };
     if (earlierKey) {
       yield { ...lineEdit, kind: 'moved', from: edit.renamedFrom };
       key = earlierKey;
       continue;
     }
-    const others = step ? await readCommitEdits(source, step.id, step.commit, (file, isNew) => !isNew && file !== path) : [];
+    const others = step
+      ? await readCommitEdits(source, step.id, step.commit, (file, isNew) => !isNew && file !== path)
+      : [];
     const moved = findMovedLine(after, line, others);
     if (moved) {
       const from = moved.edit.renamedFrom ?? moved.edit.path;
@@ -85,11 +96,12 @@ export async function* walkLineEdits(
     const reworded = findRewordedLine(edit, line);
     if (reworded !== undefined) {
       yield { ...lineEdit, kind: 'reworded' };
-      key = getLineKey(before, reworded);
-    } else {
-      added = { ...lineEdit, kind: 'written' };
-      if (!mayBeRestored(origin, edit, key.text)) break;
+      const earlierPlace = { path: edit.renamedFrom ?? path, key: getLineKey(before, reworded) };
+      const earlierSource = step ? { ...source, head: edit.previous } : source;
+      return yield* walkLineEdits(earlierSource, earlierPlace, edit.isDraft ? { saved: before } : {});
     }
+    added = { ...lineEdit, kind: 'written' };
+    if (!mayBeRestored(origin, edit, key.text)) break;
   }
   if (added) yield added;
 }

@@ -82,7 +82,8 @@ export async function readCommitEdits(
   const needed = new Set([...wanted, ...(renameCandidates.some((file) => wanted.has(file)) ? renameCandidates : [])]);
   const readSide = async (at: 0 | 1): Promise<Files> => {
     const texts: Record<string, string | null> = {};
-    for (const [file, oids] of blobs) if (needed.has(file)) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
+    for (const [file, oids] of blobs)
+      if (needed.has(file)) texts[file] = oids[at] ? await store.readText(oids[at]) : null;
     return withEdits({}, texts);
   };
   const [before, after] = [await readSide(0), await readSide(1)];
@@ -105,11 +106,15 @@ export async function readCommitEdits(
     }));
 }
 
-/** A file is followed through renames. A folder must end in `/`. */
-export async function* walkHistory(source: HistorySource, fileOrFolder = ''): AsyncGenerator<HistoryStep> {
+/** A file is followed through renames. A folder must end in `/`. With `line`, steps that leave it alone may be skipped. */
+export async function* walkHistory(
+  source: HistorySource,
+  fileOrFolder = '',
+  line?: string,
+): AsyncGenerator<HistoryStep> {
   const isFolder = fileOrFolder === '' || fileOrFolder.endsWith('/');
   const names = new Set([fileOrFolder]);
-  for await (const [id, commit] of walkCandidateCommits(source, names)) {
+  for await (const [id, commit] of walkCandidateCommits(source, names, line)) {
     let isTouched = fileOrFolder === '' || commit.parent.length === 0;
     for (const name of names)
       for (const parent of commit.parent)

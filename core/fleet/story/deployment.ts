@@ -1,7 +1,7 @@
 // Finds the deployment that first carried a line, and whether the agent's machine applied it.
 import { filterEventsByKind } from '../../../shared/documents/ledger/event.ts';
 import { describeRequestedEdits, describeSkippedFile } from '../../../shared/preview/deploy/delivery.ts';
-import { findCopies, followLinesBack, type LineKey } from '../../../shared/review/history/blame.ts';
+import { countCopies, followLinesBack, type LineKey } from '../../../shared/review/history/blame.ts';
 import type { LineDeployment } from '../../../shared/review/history/story.ts';
 import { getDiskState } from '../../../shared/sync/protocol/snapshot.ts';
 import { REJOIN_REASON_LABELS } from '../../../shared/sync/steward/rejoin.ts';
@@ -16,9 +16,13 @@ interface CarriedLine extends LinePlace {
 }
 
 /** Undefined if the machine has not reported, or its report says nothing about the file. */
-export function isLineLive({ loaded: { reported, syncState } }: StoryAgent, path: string, text: string): boolean | undefined {
+export function isLineLive(
+  { loaded: { reported, syncState } }: StoryAgent,
+  path: string,
+  text: string,
+): boolean | undefined {
   if (!reported || syncState.staleReason || path in reported.snapshot.skipped) return undefined;
-  return findCopies(getDiskState(reported.snapshot).files[path], text).length > 0;
+  return countCopies(getDiskState(reported.snapshot).files[path], text) > 0;
 }
 
 /** Finds the line in the deployment before the one that has `line`: in the same file, or in one that it moved from. */
@@ -31,8 +35,9 @@ async function findInDeployment(
   for (const { path, key } of [line, ...earlierPlaces.filter((place) => place.path !== line.path)]) {
     const blob = await findTreeOid(store, commit.tree, `approved/${path}`);
     const fileText = blob ? await store.readText(blob) : '';
-    if (path === line.path && fileText === line.fileText) return line;
-    if (findCopies(fileText, key.text).length === 0) continue;
+    const copies = countCopies(fileText, key.text);
+    if (copies === 0) continue;
+    if (path === line.path && copies === countCopies(line.fileText, key.text)) return { path, key, fileText };
     const earlierKey: LineKey | undefined =
       path === line.path ? followLinesBack({ before: fileText, after: line.fileText })(key) : key;
     if (earlierKey) return { path, key: earlierKey, fileText };
@@ -77,10 +82,14 @@ export async function findLineDeployment(
   if (!snapshot || snapshot.applied < number) return { ...sent, state: 'sent', reason: snapshot?.faults[0] };
   const skipReason = snapshot.skipped[newest.path];
   if (skipReason) return { ...sent, state: 'unknown', reason: describeSkippedFile(newest.path, skipReason) };
-  const isWanted = findCopies(snapshot.files[newest.path], newest.key.text).length > 0;
+  const isWanted = countCopies(snapshot.files[newest.path], newest.key.text) > 0;
   if (isWanted && !isLineLive(agent, newest.path, newest.key.text)) {
     const isRequested = snapshot.owed.includes(newest.path);
-    return { ...sent, state: 'waiting', reason: isRequested ? describeRequestedEdits([newest.path]) : snapshot.faults[0] };
+    return {
+      ...sent,
+      state: 'waiting',
+      reason: isRequested ? describeRequestedEdits([newest.path]) : snapshot.faults[0],
+    };
   }
   // A machine that joins takes only the newest deployment, so this one may have no event of its own.
   const applied = filterEventsByKind(await agent.readEvents(), 'deployment').find((each) => each.number >= number);

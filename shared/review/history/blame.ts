@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { memoize, memoizeRecent } from '../../base/memoize.ts';
 import type { FileText } from '../../base/paths/files.ts';
 import { compareDocs } from '../../base/text/compare.ts';
-import { isBlank, splitBom, splitLineTexts } from '../../base/text/lines.ts';
+import { BOM, isBlank, splitBom, splitLineTexts } from '../../base/text/lines.ts';
 import { parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 
 export interface TextEdit {
@@ -33,6 +33,20 @@ const indexLines = memoizeRecent(4, (text: FileText) => {
 
 /** The numbers of the lines that have exactly this text, counted from 1. */
 export const findCopies = (file: FileText, text: string): readonly number[] => indexLines(file).get(text) ?? [];
+
+/** For following one line through many versions, where splitting each version into lines would take too long. */
+export function countCopies(fileText: FileText, text: string): number {
+  const file = fileText ?? '';
+  let count = 0;
+  for (let at = text === '' ? -1 : file.indexOf(text); at !== -1; at = file.indexOf(text, at + text.length)) {
+    const [isAtStart, end] = [
+      at === 0 || file[at - 1] === '\n' || (at === 1 && file.startsWith(BOM)),
+      at + text.length,
+    ];
+    if (isAtStart && (end === file.length || file[end] === '\n' || file.startsWith('\r\n', end))) count++;
+  }
+  return count;
+}
 
 export function getLineKey(file: FileText, line: number): LineKey {
   const text = getLines(file)[line - 1] ?? '';

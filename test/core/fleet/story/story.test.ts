@@ -283,10 +283,31 @@ test('a coding agent’s own line has its story, and one in its repository is sa
   await acceptAll(world);
   await world.deploy();
   const [own, tracked] = [await why(world, 'delivery van'), await why(world, 'lunch')];
-  expect(own).toMatchObject({ path: '@home/CLAUDE.md', writer: { time: expect.any(String) }, deployment: { state: 'sent' } });
+  expect(own).toMatchObject({
+    path: '@home/CLAUDE.md',
+    writer: { time: expect.any(String) },
+    deployment: { state: 'sent' },
+  });
   expect(tracked).toMatchObject({ path: 'CLAUDE.md', state: 'unmanaged', writer: { kind: 'unknown' } });
   expect([own.sessions[0].status, tracked.sessions[0].status]).toEqual(['loaded', 'loaded']);
 });
+
+test.each([{}, { PATH: '' }])(
+  'a line is matched whole and literally, with git and without: %o',
+  async (environment) => {
+    const line = '- Ünï 日本 a.b [x] (y) {2} c+ d? ^e$ f|g \\d \\< * "q"';
+    const world = await new World().start({ files: { ...FILES, 'MEMORY.md': `\ufeff${line}\r\n` } });
+    for (const text of [`\ufeff${line} too\r\n`, `\ufeff${line}\r\n`, `${line}\n- Other.\n`, `- Other.\n${line}`]) {
+      world.write({ 'ws/MEMORY.md': text });
+      await acceptAll(world);
+      await world.deploy();
+    }
+    world.environment = environment;
+    const { history, writer, deployment } = await why(world, '日本');
+    expect(history.map(({ text }) => text)).toEqual([line, `${line} too`, line]);
+    expect([writer.time, deployment.number]).toEqual([expect.any(String), 3]);
+  },
+);
 
 test('a line in the editor may be unsaved, and a plain folder tells what it can', async () => {
   const world = await new World().start();
