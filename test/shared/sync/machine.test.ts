@@ -248,14 +248,15 @@ describe('a workspace', () => {
 
     await world.fleet('sync.trust', { agent: 'ops' });
     expect(await world.changes()).toMatchObject([
-      { added: ['- Held.'], heldBecause: 'locked' },
       { added: ['- Undecided.'], heldBecause: 'rejoined' },
+      { added: ['- Held.'], heldBecause: 'locked' },
     ]);
   });
 });
 
 test('notes that cannot be recorded wait in the inbox, and block nothing else', async () => {
   const world = await new World().start({ files: { ...FILES, 'memory/a.md': '- Old.\n' } });
+  await world.fleet('review.setPolicy', { agents: ['ops'], path: 'memory/a.md', policy: 'review' });
   fs.rmSync(world.path('ws/memory/a.md'));
   world.write({ 'ws/memory/a.md/b.md': '- Something else.\n', 'fleet/agents/ops/MEMORY.md': 'New.\n' });
   await world.sync();
