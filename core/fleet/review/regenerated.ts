@@ -1,8 +1,10 @@
 // A report that the agent writes afresh every day is sometimes shorter than the last one. That is no wipe.
+import type { FileText } from '../../../shared/base/paths/files.ts';
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { DAY_MS, formatLocalDay } from '../../../shared/base/text/time.ts';
 import type { InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import { isRewrite } from '../../../shared/review/inbox/notes.ts';
+import { listNewLines } from '../../../shared/sync/steward/authorship.ts';
 import { walkFileEdits } from '../repository/file-edits.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
@@ -12,10 +14,34 @@ const DAYS = 30;
 /** A day's log should only grow. An agent that keeps overwriting it is making the same mistake each time. */
 const isDatedLog = (path: string): boolean => /^(?:@home\/)?memory\/\d{4}-\d\d-\d\d[^/]*$/.test(path);
 
-/** Whether the machine saved two other rewrites since the last pull. Nobody has seen those, so one is not enough. */
-function hasUnrecordedRewrites({ layer, wipes = [] }: InboxItem): boolean {
-  const texts = [layer.approved, ...wipes.map(({ doc }) => doc.source)];
-  return texts.slice(1).filter((text, at) => isRewrite(texts[at], text)).length >= 2;
+const isAppended = (before: FileText, after: FileText): boolean =>
+  before !== undefined && listNewLines(after, before).length === 0 && listNewLines(before, after).length > 0;
+
+/** The fleet's text, then those that the machine saved before each rewrite since the last pull. */
+const listEarlierTexts = ({ layer, wipes = [] }: InboxItem): FileText[] => [
+  layer.approved,
+  ...wipes.map(({ doc }) => doc.source),
+];
+
+function countSteps(item: InboxItem, isCounted: typeof isRewrite): number {
+  const texts = listEarlierTexts(item);
+  return texts.slice(1).filter((text, at) => isCounted(texts[at], text)).length;
+}
+
+/** Of these fleet files, finds those that the agent has rewritten lately, and has not appended to since. */
+async function findRewritten(fleet: Fleet, agent: string, sources: readonly string[]): Promise<Set<string>> {
+  const [unknown, rewritten] = [new Set(sources), new Set<string>()];
+  if (unknown.size === 0) return rewritten;
+  const since = formatLocalDay(new Date(fleet.context.now().getTime() - DAYS * DAY_MS));
+  const isFromAgent = (kind: string | undefined): boolean => kind === 'record' || kind === 'decision';
+  for await (const { source, before, after } of walkFileEdits(fleet, getAgentFolder(agent), since, isFromAgent)) {
+    if (!before || !after || !unknown.has(source)) continue;
+    const texts = [await fleet.store.readText(before), await fleet.store.readText(after)] as const;
+    if (isRewrite(...texts)) rewritten.add(source);
+    if (rewritten.has(source) || isAppended(...texts)) unknown.delete(source);
+    if (unknown.size === 0) break;
+  }
+  return rewritten;
 }
 
 /** Of these wipes, returns those that replace a note with new text, as the agent has done before. */
@@ -25,17 +51,16 @@ export async function findRegenerated(
   wipes: readonly InboxItem[],
 ): Promise<Set<InboxItem>> {
   const rewrites = wipes.filter(
-    ({ layer, wipes: saved }) =>
-      !isDatedLog(layer.path) && isRewrite(saved?.at(-1)?.doc.source ?? layer.approved, layer.live?.text),
+    (item) =>
+      !isDatedLog(item.layer.path) &&
+      countSteps(item, isAppended) === 0 &&
+      isRewrite(listEarlierTexts(item).at(-1), item.layer.live?.text),
   );
-  const unexplained = new Set(rewrites.flatMap((item) => (hasUnrecordedRewrites(item) ? [] : item.layer.source)));
-  const since = formatLocalDay(new Date(fleet.context.now().getTime() - DAYS * DAY_MS));
-  const isFromAgent = (kind: string | undefined): boolean => kind === 'record' || kind === 'decision';
-  const edits = unexplained.size > 0 ? walkFileEdits(fleet, getAgentFolder(agent), since, isFromAgent) : [];
-  for await (const { source, before, after } of edits) {
-    if (!before || !after || !unexplained.has(source)) continue;
-    if (isRewrite(await fleet.store.readText(before), await fleet.store.readText(after))) unexplained.delete(source);
-    if (unexplained.size === 0) break;
-  }
-  return new Set(rewrites.filter(({ layer }) => !unexplained.has(layer.source)));
+  const rewritten = await findRewritten(
+    fleet,
+    agent,
+    rewrites.map(({ layer }) => layer.source),
+  );
+  // Nobody has seen the rewrites since the last pull, so one of those is not enough.
+  return new Set(rewrites.filter((item) => rewritten.has(item.layer.source) || countSteps(item, isRewrite) >= 2));
 }

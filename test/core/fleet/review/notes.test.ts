@@ -112,6 +112,16 @@ describe('recording', () => {
     expect((await world.report()).map(({ flags }) => flags)).toEqual([['wipe']]);
   });
 
+  test.each(['sync', 'report'])('a note that grew since its last rewrite is a log, after a %s', async (step) => {
+    const world = await new World().start({ files: { ...FILES, 'log.md': listOf('Tea', 3) } });
+    world.write({ 'ws/log.md': listOf('Boat', 4) });
+    await world.report();
+    world.edit('ws/log.md', (text) => text + listOf('Apple', 12));
+    await world[step]();
+    world.write({ 'ws/log.md': listOf('Garden', 1) });
+    expect((await world.report()).map(({ flags }) => flags)).toContainEqual(['wipe']);
+  });
+
   test('a dated log that is overwritten is a wipe every time', async () => {
     const world = await new World().start({ files: { ...FILES, 'memory/2026-03-23.md': listOf('Tea', 30) } });
     for (const text of [listOf('Boat', 10), listOf('Apple', 3)]) {
