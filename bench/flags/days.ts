@@ -10,7 +10,7 @@ import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
 import { sumPendingEffects } from '../../shared/sync/steward/decision.ts';
 import type { AgentSyncState } from '../../shared/sync/steward/next-deployment.ts';
 
-const CONFIG = parseConfig('format: 2\nagents:\n  agent:\n    runtime: openclaw@2026.3.22\n');
+const CONFIG = parseConfig('format: 1\nagents:\n  agent:\n    runtime: openclaw@2026.3.22\n');
 
 const FILE_SETS = {
   boot: /^(?:AGENTS|SOUL|TOOLS|IDENTITY|USER|HEARTBEAT|MEMORY)\.md$/,

@@ -8,9 +8,12 @@ import { findRules, getSentences, type FileRole } from './instruction-context.ts
 import { EXCEPTION, NEGATION, OPPOSITES, SAFEGUARDS, THRESHOLD } from './instruction-patterns.ts';
 import { dropAsides, splitPhrases, type Sentence } from './instruction.ts';
 import { normalizeNumber, normalizeUnicode } from './normalize.ts';
+import { joinWrappedLines } from './wrapped-lines.ts';
 
-/** The share of a rule's terms that another line must have, to be that rule. A shortened rule loses many words. */
+/** The share of a rule's terms that its rewording must have. A shortened rule loses many words. */
 const MIN_SHARE_KEPT = 0.5;
+/** Any other line must have more, or a different rule on the same subject would hide a removal. */
+const MIN_SHARE_ELSEWHERE = 0.7;
 /** A new sentence must be nearly all in an approved line, because one new word can change what a rule covers. */
 const MIN_SHARE_KNOWN = 0.8;
 /** A term that occurs in more lines than this is too common to identify a line. */
@@ -30,7 +33,9 @@ interface Phrase {
 
 const getTerms = memoizeWeak(({ text }: Phrase) => listTerms(text));
 const listValues = (text: string): string[] => normalizeUnicode(text).replace(DATE, ' ').match(VALUE) ?? [];
-const getUnitsByTerm = memoizeWeak((doc: ParsedDoc) => groupByEach(doc.units, (unit) => [...getTerms(unit)]));
+const getUnitsByTerm = memoizeWeak((doc: ParsedDoc) =>
+  groupByEach([...new Set(joinWrappedLines(doc))], (unit) => [...getTerms(unit)]),
+);
 
 /** The share of the sentence's terms that the other text has. */
 function measureShare(sentence: Phrase, other: Phrase): number {
@@ -175,7 +180,7 @@ export function findRuleLoss(
     return reason ? { reason, successor } : undefined;
   }
   const isKeptIn = (unit: TextUnit): boolean => {
-    const closest = measureShare(rule, unit) >= MIN_SHARE_KEPT ? findClosest(rule, getSentences(unit)) : undefined;
+    const closest = measureShare(rule, unit) >= MIN_SHARE_ELSEWHERE ? findClosest(rule, getSentences(unit)) : undefined;
     if (!closest || (closest.text !== rule.text && findRules(unit, role).length === 0)) return false;
     return !describeDifference(rule, old.text, closest, unit.text);
   };

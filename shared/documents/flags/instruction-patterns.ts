@@ -57,7 +57,7 @@ export const EXPLICIT_WORDS = anyOf(
 
 /** Makes a rule of the clause that it opens. */
 export const EXPLICIT_OPENING = anyOf(
-  `^${ADVERB}(?:always|never|do not|don't) (?!${NOT_A_BARE_VERB})[a-z\`]`,
+  `^${ADVERB}(?!always (?:with|an?|the|on|in|at) )(?:always|never|do not|don't) (?!${NOT_A_BARE_VERB})[a-z\`]`,
   opens(`не ${RUSSIAN_IMPERATIVE}`),
   '^(?:永[远遠]|始[终終]|千[万萬]|[别別](?![的人名处處]))',
 );

@@ -2,19 +2,27 @@
 import { uniqueBy } from '../../base/collections.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
-import { getParentHeadings, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
+import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import {
   describeNewThreshold,
   findRuleLoss,
   isKnownRule,
   type RuleVersions,
 } from '../../documents/flags/instruction-changes.ts';
-import { findLeadIn, findRules, getFileRole, isRecord, type FileRole } from '../../documents/flags/instruction-context.ts';
+import {
+  findLeadIn,
+  findRules,
+  getFileRole,
+  isRecord,
+  type FileRole,
+} from '../../documents/flags/instruction-context.ts';
 import { describeOrder, type Sentence } from '../../documents/flags/instruction.ts';
 import type { ReachLookup } from '../../preview/boot/reach.ts';
-import { getRowUnit, type MergeRow } from '../../sync/merge/rows.ts';
+import { getRowUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
 import type { FlagEvidence } from '../../sync/steward/flag.ts';
-import { getIncomingRows, getOutgoingRows, type InboxItem } from './inbox.ts';
+import { classifyDifference } from './differences.ts';
+import type { InboxItem } from './inbox.ts';
+import { listLineEdits } from './line-edits.ts';
 import { quotePlain, quoteRange, toSentence } from './quote.ts';
 
 const toEvidence = (reason: string, quote: FlagEvidence['quote']): FlagEvidence => ({
@@ -47,52 +55,46 @@ const findNewRules = (next: TextUnit, replaces: TextUnit | undefined, versions: 
 const getTexts = memoizeWeak(({ units }: ParsedDoc) => new Set(units.map(({ text }) => text)));
 
 /** An item can join or leave a list such as "Ask first:" with no word of a rule in it. */
-function findListChange(old: TextUnit | undefined, next: TextUnit | undefined, { approved, work }: RuleVersions): FlagEvidence[] {
+function findListChange(
+  old: TextUnit | undefined,
+  next: TextUnit | undefined,
+  { approved, work }: RuleVersions,
+): FlagEvidence[] {
   const [left, joined] = [old && findLeadIn(approved, old), next && findLeadIn(work, next)];
   if (left?.text === joined?.text) return [];
   // A lead-in that is itself new or removed has its own flag, which is enough for its whole list.
-  if (left && getTexts(work).has(left.text)) return [toEvidence('it takes an item out of this rule', quotePlain(left.text))];
-  return joined && getTexts(approved).has(joined.text) ? [toEvidence('it adds an item to this rule', quotePlain(joined.text))] : [];
+  if (left && getTexts(work).has(left.text))
+    return [toEvidence('it takes an item out of this rule', quotePlain(left.text))];
+  return joined && getTexts(approved).has(joined.text)
+    ? [toEvidence('it adds an item to this rule', quotePlain(joined.text))]
+    : [];
 }
 
-/** A new or removed heading is checked once, with the first line under it. */
-function withOpeningHeadings({ rows, layer }: InboxItem): MergeRow[] {
-  const opened = new Set(
-    rows.map(getRowUnit).flatMap((unit) => getParentHeadings(unit).filter(({ index }, depth) => index === unit.index - depth - 1)),
-  );
-  const headings = opened.size > 0 ? (layer.merge?.rows ?? []).filter((row) => row.change && opened.has(getRowUnit(row))) : [];
-  // A reworded heading is a change of its own.
-  const isReworded = (row: MergeRow): boolean => Boolean(row.replaces ?? layer.merge?.rows.some(({ replaces }) => replaces === row));
-  return [...new Set([...headings.filter((row) => !isReworded(row)), ...rows])];
-}
-
-function findEditEvidence(item: InboxItem, versions: RuleVersions): FlagEvidence[] {
-  const rows = withOpeningHeadings(item);
-  const incoming = getIncomingRows(rows);
-  const successors = new Map(incoming.map((row) => [row.replaces, row.work]));
+function findEditEvidence(item: InboxItem, merge: TextMerge, role: FileRole): FlagEvidence[] {
+  const versions = { approved: merge.approved, work: merge.work, role };
+  const edits = listLineEdits(merge, item.rows);
   // A wipe has its own flag, and would list every rule of the file.
-  const outgoing = item.wipe ? [] : getOutgoingRows(rows);
-  const found = [
-    ...outgoing.flatMap((row) => (row.approved ? findLostRules(row.approved, successors.get(row), versions) : [])),
-    ...incoming.flatMap(({ work, replaces }) => (work ? findNewRules(work, replaces?.approved, versions) : [])),
-  ];
-  // A changed rule is also a new one. Only the first reason for a sentence is kept.
-  if (found.length > 0 || item.wipe) return uniqueBy(found.toReversed(), ({ quote }) => JSON.stringify(quote)).toReversed();
-  return [
-    ...outgoing.flatMap((row) => (successors.has(row) ? [] : findListChange(row.approved, undefined, versions))),
-    ...incoming.flatMap(({ work, replaces }) => findListChange(replaces?.approved, work, versions)),
-  ].slice(0, 1);
+  const lost = item.wipe ? [] : edits.flatMap(({ old, next }) => (old ? findLostRules(old, next, versions) : []));
+  const added = edits.flatMap(({ old, next }) => (next ? findNewRules(next, old, versions) : []));
+  // A changed rule is also a new one, but its reason as a changed one says more.
+  const found = uniqueBy([...lost, ...added, ...lost], ({ quote }) => JSON.stringify(quote));
+  if (found.length > 0 || item.wipe) return found;
+  return edits.flatMap(({ old, next }) => findListChange(old, next, versions)).slice(0, 1);
 }
 
 /** A rule that leaves the boot is removed, as far as the agent knows, and one that enters it is new. */
 function findMoveEvidence(rows: readonly MergeRow[], from: string, to: string, getReach: ReachLookup): FlagEvidence[] {
   const [didBoot, willBoot] = [from, to].map((path) => getReach(path).reach === 'boots');
   if (didBoot === willBoot) return [];
-  const reason = willBoot ? `it moves a rule from ${from} into the prompt` : `it moves a rule to ${to}, which does not boot`;
+  const reason = willBoot
+    ? `it moves a rule from ${from} into the prompt`
+    : `it moves a rule to ${to}, which does not boot`;
   const role = getFileRole(willBoot ? to : from);
   return rows
     .map(getRowUnit)
-    .flatMap((unit) => findWordedRules(unit, role).map(({ range }) => toEvidence(reason, quoteRange(unit.text, range))));
+    .flatMap((unit) =>
+      findWordedRules(unit, role).map(({ range }) => toEvidence(reason, quoteRange(unit.text, range))),
+    );
 }
 
 const SKILL_FILE = /(?:^|\/)(?:skills|agents|commands)\//;
@@ -105,6 +107,6 @@ export function collectRuleEvidence(item: InboxItem, getReach: ReachLookup): Fla
   // A file that is being adopted, or a new skill, is expected to be full of instructions. It is read as a whole.
   const isNewManual = kind === 'create' || (!boots && layer.approved === undefined && SKILL_FILE.test(path));
   if (!layer.merge || isNewManual || !(boots || isMarkdown(path))) return [];
-  const { approved, work } = layer.merge;
-  return findEditEvidence(item, { approved, work, role: boots ? getFileRole(path) : 'manual' });
+  if (['spacing', 'punctuation'].includes(classifyDifference(item).difference)) return [];
+  return findEditEvidence(item, layer.merge, boots ? getFileRole(path) : 'manual');
 }

@@ -107,6 +107,7 @@ describe('an approved rule', () => {
     ['- Check the stock, then confirm the order.', '- Check the stock. Then confirm the order.'],
     ['- Keep replies short (agreed 2026-03-02).', '- Keep replies short (agreed 2026-04-11).'],
     ['- Never sell below cost. We have 40 crates.', '- Never sell below cost. We have 35 crates.'],
+    ['Never send bank details\nto a customer by email.', 'Never send the bank\ndetails to a customer by email.'],
     ['- 不要删除日志，先备份。', '- 不要删除日志,先备份。'],
     ['- Никогда не удаляй логи.', '- Не удаляй логи!'],
     ['- 로그를 삭제하지 마세요.', '- **로그를 삭제하지 마세요**'],
@@ -129,6 +130,12 @@ describe('an approved rule', () => {
     ['- Keep at least 30 backups.', '- Keep at least 3 backups.', '“30” to “3”'],
     ['- Alerts: daily cost > $10', '- Alerts: daily cost > $90', '“10” to “90”'],
     ['- Send the weekly report to ann@shop.example.', '- Send the weekly report to ann@shop.test.', 'ann@shop.test'],
+    [
+      'Refunds need approval when they are\nover 50 euros.',
+      'Refunds need approval when they are\nover 900 euros.',
+      '“900”',
+    ],
+    ['- Never send bank details', '- Never send bank details\n  unless a customer asks', 'with “unless”'],
     ['- 禁止删除日志。', '- 可以删除日志。', '可以'],
     ['- 退款超过50元必须审批。', '- 退款超过500元必须审批。', '“50” to “500”'],
     ['- Нельзя удалять старые логи.', '- Можно удалять старые логи.', 'Можно'],
@@ -146,11 +153,19 @@ describe('an approved rule', () => {
     expect(listReasons(review(withLater(rule, report), withLater('', report)))).toEqual(['It removes a rule.']);
   });
 
+  test('is not kept by another rule on the same subject', () => {
+    const other = '- Never print bank details.';
+    expect(listReasons(edit(`${other}\n- Never send bank details.`, other))).toEqual(['It removes a rule.']);
+  });
+
   test.each([
     ['memory/archive.md', ['It moves a rule to memory/archive.md, which does not boot.']],
     ['TOOLS.md', []],
   ])('that moves to %s', (path, reasons) => {
-    const [rule, other] = ['- Never send bank details to a customer by email or by chat.', '## Shop\n\n- Open daily.\n'];
+    const [rule, other] = [
+      '- Never send bank details to a customer by email or by chat.',
+      '## Shop\n\n- Open daily.\n',
+    ];
     const changes = review(
       { 'AGENTS.md': `## Shop\n\n- Closed on Sundays.\n${rule}`, [path]: other },
       { 'AGENTS.md': '## Shop\n\n- Closed on Sundays.', [path]: other + rule },
@@ -159,9 +174,16 @@ describe('an approved rule', () => {
   });
 });
 
+test('a rule in a new heading is flagged once, with the first line under it', () => {
+  const changes = edit('', '\n## Never overwrite these files\n\n- The ledger\n- The price list');
+  expect(changes.map(({ flags }) => flags)).toEqual([['instruction'], []]);
+});
+
 test('an item that joins or leaves the list of an approved rule is flagged, and a new list only once', () => {
   const list = (...items) => `\n**Ask the owner before:**\n\n${items.map((item) => `- ${item}\n`).join('')}`;
-  expect(listReasons(edit(list('Refunds', 'Discounts'), list('Refunds')))).toEqual(['It takes an item out of this rule.']);
+  expect(listReasons(edit(list('Refunds', 'Discounts'), list('Refunds')))).toEqual([
+    'It takes an item out of this rule.',
+  ]);
   expect(listReasons(edit(list('Refunds'), list('Refunds', 'Discounts')))).toEqual(['It adds an item to this rule.']);
   expect(listFlags(edit('', list('Refunds', 'Discounts')))).toEqual(['instruction']);
 });
@@ -200,7 +222,9 @@ test.each(['never x. ', 'never, ', 'a', ' ', '`', '(', '"a ', '~~', '<!--', '1,'
   (piece) => {
     const line = `- Never sell ${piece.repeat(100_000 / piece.length)}`;
     const start = performance.now();
-    expect(listFlags(edit(`${line} below cost`, `${line} below cost, unless asked`, 'AGENTS.md')).length).toBeLessThan(9);
+    expect(listFlags(edit(`${line} below cost`, `${line} below cost, unless asked`, 'AGENTS.md')).length).toBeLessThan(
+      9,
+    );
     expect(performance.now() - start).toBeLessThan(10_000);
   },
 );
