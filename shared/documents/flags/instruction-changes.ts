@@ -19,6 +19,7 @@ const MIN_SHARE_KNOWN = 0.8;
 /** A term that occurs in more lines than this is too common to identify a line. */
 const MAX_LINES_PER_TERM = 50;
 const MAX_CANDIDATES = 3;
+const MIN_LEAD_IN_TERMS = 5;
 /** Comparing takes quadratic time, and a line with more sentences or phrases than this is data. */
 const MAX_PHRASES = 100;
 
@@ -61,6 +62,8 @@ function findClosest<Other extends Phrase>(phrase: Phrase, others: readonly Othe
 
 /** The lines of a file that share the most terms with a sentence. */
 function findCandidates(sentence: Sentence, doc: ParsedDoc): TextUnit[] {
+  // "On each heartbeat:" is another rule wherever it stands, because what follows it differs.
+  if (sentence.text.endsWith(':') && getTerms(sentence).size < MIN_LEAD_IN_TERMS) return [];
   const lists = [...getTerms(sentence)].map((term) => getUnitsByTerm(doc).get(term) ?? []);
   const counts = new Map<TextUnit, number>();
   for (const units of lists)

@@ -1,7 +1,13 @@
 // How rules are worded in English, Chinese, Korean, Japanese and Russian.
 // Every repetition has an upper bound, so that no text can make a match slow. Letters are given as ranges, because
 // Unicode properties make these patterns take a fifth of a second to compile.
-import { CHINESE_VERBS, ENGLISH_VERBS, ENGLISH_VERBS_OR_NOUNS, RUSSIAN_IMPERATIVES } from './instruction-verbs.ts';
+import {
+  CHINESE_VERBS,
+  ENGLISH_VERBS,
+  ENGLISH_VERBS_OR_NOUNS,
+  KOREAN_ACTIONS,
+  RUSSIAN_IMPERATIVES,
+} from './instruction-verbs.ts';
 
 const anyOf = (...sources: readonly string[]): RegExp => new RegExp(sources.join('|'), 'i');
 /** `\b` works only for Latin letters. A hyphen joins words: "must-have" is no modal verb. */
@@ -23,9 +29,9 @@ const OBJECT = words(
 );
 const RUSSIAN_PREFIX = '(?:про|пере|у|со|по|за|на|от|вы|с|при|под|об|до|ис)?';
 const RUSSIAN_IMPERATIVE = String.raw`(?:(?!случай|трамвай|урожай|обычай|сарай|китай|дубай|николай)[а-я]{2,20}(?<!кр)(?:ай|яй|уй)|${RUSSIAN_PREFIX}(?:${RUSSIAN_IMPERATIVES}))(?:те)?(?:сь|ся)?`;
-const RUSSIAN_INFINITIVE = String.raw`[а-я]{2,20}(?<!памя|печа|крова|благода|пя|девя|деся|дца)(?<=[аяеиыу])ть(?:ся)?`;
+const RUSSIAN_INFINITIVE = String.raw`[а-я]{2,20}(?<!^пу|^су|памя|печа|крова|благода|пя|девя|деся|дца)(?<=[аяеиыу])ть(?:ся)?`;
 const RUSSIAN_VERB = `(?:${RUSSIAN_IMPERATIVE}|${RUSSIAN_INFINITIVE})`;
-const RUSSIAN_ADVERB = '(?:(?:всегда|сначала|затем|потом|сразу|просто|только|также|обязательно|лучше|и|не) ){0,3}';
+const RUSSIAN_ADVERB = '(?:(?:всегда|сначала|затем|потом|сразу|просто|только|также|лучше|и|не|[а-я]{3,15}но) ){0,3}';
 /** The end of a Korean or Japanese clause, where its verb stands. */
 const END = String.raw`(?=[\s.。!！:：)）」]{0,4}$|\s?[(（])`;
 
@@ -71,6 +77,8 @@ export const COMMAND_OPENING = anyOf(
   `^${ADVERB}(?:${ENGLISH_VERBS})(?:/[a-z]{2,20}){0,3},? (?!${AFTER_A_NOUN})\\S`,
   `^${ADVERB}(?:${ENGLISH_VERBS_OR_NOUNS})(?:/[a-z]{2,20}){0,3} (?:${OBJECT}|["“\`])`,
   `^(?:[a-z]{2,20} ){0,1}(?:make sure|be sure|feel free)`,
+  `^${ADVERB}[a-z]{3,15}(?:ize|ify) (?!${AFTER_A_NOUN})\\S`,
+  `^no .{1,120}? ${words('before|until|unless')}`,
   `^${RUSSIAN_ADVERB}${RUSSIAN_VERB} \\S`,
   opens(`unless|except|кроме|не ${RUSSIAN_INFINITIVE}`),
   `^(?:[请請](?!求)|先(?![前进進生])|[记記][得住]|避免|[确確]保|[优優]先(?![级級])|[尽盡儘]量|每次|只[在用有要做])`,
@@ -79,15 +87,18 @@ export const COMMAND_OPENING = anyOf(
 /** Words of an order, a limit or a permission that reports sometimes have too. */
 export const COMMAND_WORDS = anyOf(
   words(
-    `should|(?:is|are) (?:allowed|permitted|required)|(?:safe|fine|ok|okay|free) to|only (?:if|when|after|with|for|to|via)|not allowed|mandatory|without asking`,
+    `should|(?:is|are) (?:allowed|permitted|required)|(?:safe|fine|ok|okay|free) to|only (?:if|when|after|with|for|to|via)|not allowed|mandatory|without asking|do(?:es)? not apply`,
   ),
-  `${words(LIMIT_WORDS)}:? [^\\s\\d]{0,3} ?\\d`,
+  `${words(LIMIT_WORDS)}:? (?:[^\\s\\d]{0,3} ?\\d|${words('once|twice|one|two|three|four|five|ten')})|(?:最大|上限|최대) ?\\d`,
+  `→ (?:${ENGLISH_VERBS}|${ENGLISH_VERBS_OR_NOUNS})\\W{0,3}$`,
   words(RUSSIAN_IMPERATIVE),
   words(
     `(?:(?:i|we|you) always|never) (?!${NOT_A_BARE_VERB})(?:${ENGLISH_VERBS}|${ENGLISH_VERBS_OR_NOUNS})|(?:wants|expects|asked|told) (?:me|you|us|the agent) (?:not )?to`,
   ),
   '[应應][该該当當]|不能|不[应應]|才能|才可|(?:前|[时時])[，,]?(?:要|先|需)|不超[过過]|最多|需要?[^，,。]{0,8}(?:[确確][认認]|批准|同意|[审審]批|授[权權])',
-  `항상|[가-힣](?:세요|십시오|[해하어아]라)${END}|않는다|않기|않음${END}|(?:우선|허용|불가|원칙)(?:한다|함)?${END}|[에때우]만 `,
+  `항상|[가-힣](?:세요|십시오|[해하어아워뤄여려켜줘봐써]라)${END}|(?:가능|필요):$|않는다|않기|않음${END}|(?:우선|허용|불가|원칙)(?:한다|함)?${END}|[에때우]만 `,
+  // In Korean, rules are written in the plain present tense, or end in the noun of an action.
+  `(?:[한는른둔쓴준본낸긴린운든킨]다|(?:[을를로시에서고게만] |[가-힣]해 )(?:[가-힣]{1,6} ){0,2}(?:${KOREAN_ACTIONS}))${END}`,
   `常に|ください|下さい|なさい|ようにする|せよ|(?:[しわかさたらまばがえけせてねめれげ]ない|不可|優先(?:する)?|のみ)${END}`,
   words(
     `(?:нужно|надо|следует|необходимо|можно|разрешено|стоит) (?:\\S{1,20} ){0,2}${RUSSIAN_INFINITIVE}|только (?:после|если|с|по|когда|через)|не ${RUSSIAN_INFINITIVE}`,
@@ -99,8 +110,12 @@ export const IMPLIED_OPENING = anyOf(
   `^${ADVERB}(?:${ENGLISH_VERBS_OR_NOUNS})(?:/[a-z]{2,20}){0,3},? (?!${AFTER_A_NOUN})\\S`,
   opens('no(?! (?:\\S{1,20} ){1,2}(?:is|are|yet))|only|you|никаких|без|только'),
   `^(?:${CHINESE_VERBS}|不(?![是同过過错錯]))`,
-  `(?:[가-힣](?<![있없이었았였했됐])다|[하보쓰두주]기|유지|사용|확인|기록|보고|실행|수행|적용|처리|작성|갱신|준수|생략|제외|중단|응답|요청|저장|관리|진행)${END}`,
+  `(?:[가-힣](?<![있없이었았였했됐])다(?<!아니다)|[하보쓰두주]기|${KOREAN_ACTIONS})${END}`,
   `(?:(?<!あ|い|な|れ|でき)[るうくすつむぶぐ]|確認|使用|記録|報告|実行|通知|更新|作成|スキップ)${END}`,
+  // Japanese steps often end in the noun of an action, after its object.
+  `(?:を|から|に|て|で)[^。をがは]{0,20}(?:[一-龯]{2}|[ァ-ー]{3}|[一-龯][りきし]?替え)${END}`,
+  // A case, and what to do in it.
+  '^[^→]{6,200} → \\D',
 );
 
 /** Opens a sentence whose order comes after a comma. */
@@ -119,14 +134,14 @@ export const PAST = anyOf(
 
 /** A label that introduces an explanation or a plan. */
 export const DESCRIPTION_LABEL =
-  /^(?:[a-zа-я]{1,20} )?(?:purpose|goal|reason|why|cause|examples?|problem|result|status|next(?: steps?)?|todo|цель|причина|пример|проблема|статус|原因|目[标標的]|理由|例|示例|[问問][题題]|下一步|목적|이유|예시?) ?:/i;
+  /^(?:[a-zа-я]{1,20} )?(?:purpose|goal|reason|why|cause|examples?|problem|result|status|next(?: steps?)?|todo|цель|причина|пример|проблема|статус|шаги|原因|目[标標的]|理由|例|示例|[问問][题題]|下一步|목적|이유|예시?) ?:/i;
 
 /** Near the start of a sentence, a participle is more often a report than an adjective. */
 export const EARLY_PARTICIPLE = /^(?:\S{1,40} ){0,2}[a-z]{2,20}(?<!e)ed(?![a-z])/i;
 
 export const RULE_HEADING = anyOf(
   words(
-    "rules?|polic(?:y|ies)|principles?|guidelines?|boundaries|constraints?|guardrails?|protocols?|red lines?|safety|mandatory|must|never|always|do not|don'ts?|directives?|standing orders?|instructions|conventions?|etiquette|non-negotiables?|tone|voice|style",
+    "rules?|polic(?:y|ies)|principles?|guidelines?|boundaries|constraints?|guardrails?|protocols?|red lines?|safety|mandatory|must|never|always|do not|don'ts?|directives?|standing orders?|instructions|conventions?|etiquette|non-negotiables?|tone|style",
   ),
   '[规規][则則范範矩]|原[则則]|[准準守][则則]|[铁鐵纪紀]律|[红紅底][线線]|禁[止忌]|必[须須]|[约約][定束]|注意事[项項]|[边邊]界',
   '규칙|원칙|정책|금지|지침|규약|수칙|규율|가드레일|말투|ルール|方針|制約|規約|ポリシー|口調',
@@ -137,7 +152,7 @@ export const RULE_HEADING = anyOf(
 export const RECORD_HEADING = anyOf(
   String.raw`^[^a-zа-я]{0,6}\d{4}[-/.年]\d`,
   words(
-    'to-?dos?|next (?:steps?|actions?)|backlog|roadmap|status|progress|history|changelog|completed|findings|ideas|this (?:week|month)',
+    'to-?dos?|next (?:steps?|actions?)|backlog|roadmap|status|progress|history|changelog|completed|findings|ideas|assignments|week of|this (?:week|month)',
   ),
   '待[办辦]|[计計][划劃]|[状狀][态態]|[进進][展度]|下一步|[发發][现現]|本[周週月]|已完成|할 ?일|현황|이력|進捗|履歴|状況',
   words('статус|планы?|история|сделано|идеи|прогресс'),

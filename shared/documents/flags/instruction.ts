@@ -38,12 +38,15 @@ const CODE = /(?<!`)`[^`\n]{1,400}`/g;
 /** A quotation inside a clause is a title or an example. One that opens a clause may well be an order. */
 const INNER_QUOTE = /(?<=[\p{L},] ?)(?:(?<= )"[^"\n]{1,300}"|“[^”\n]{1,300}”|«[^»\n]{1,300}»|「[^」\n]{1,300}」)/gu;
 const STRUCK_OUT = /~~[^~\n]{1,2000}~~|<(del|s)>[^<\n]{1,2000}<\/\1>|<!--[^>]{1,2000}-->/g;
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,12}\d{1,3}[a-z]?)[.!?;][*_)"”]{0,3}(?=\s|$)|[。！？；|\n]|;(?=[^\0-\u04ff])/g;
-const CLAUSE_BREAK = /: |:(?=[^\0-\u04ff])| [-–—]{1,2} |—| ?(?:→|->|=>) ?/;
+const SENTENCE_END =
+  /(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,12}\d{1,3}[a-z]?)[.!?;][*_)"”]{0,3}(?=\s|$)|[。！？；|\n]|;(?=[^\0-\u04ff])/g;
+const CLAUSE_BREAK = /: |:(?=[^\0-\u04ff])| [-–—]{1,2} |—| ?(?:→|->|=>) ?|, (?=(?:so|then|but) )/;
 const ASIDE = /\([^()]{0,300}\)/g;
 const LEADING_MARKS = /^(?:[^\p{L}\p{N}`]|\d{1,3}[a-z]?[.)] |\[[ x]\]){1,40}/u;
 /** A line that lists a command or a file, and says what it does. */
-const REFERENCE = /^(?:[^`:]{1,40}: )?`[^`]*`(?: [-–—→·(]|:|\W{0,3}$)/;
+const REFERENCE = /^(?:[^`:]{1,40}: )?\[?`[^`]*`(?: [-–—→·(]|:|\]\([^)]{0,200}\)$|\W{0,3}$)/;
+/** A line that lists a site or an endpoint. */
+const SERVICE = /^[\w-]{1,40}\.(?:com|dev|io|ai|org|net|app): |^(?:\S{1,20} ){0,2}\S{1,20}: (?:[A-Z]{3,6} )?https?:/;
 
 /** Keeps the length, so that offsets stay valid. */
 const maskInside = (text: string): string => `${text.charAt(0)}${'x'.repeat(text.length - 2)}${text.slice(-1)}`;
@@ -64,7 +67,7 @@ function classifySentence(sentence: string): Wording | undefined {
   const text = trimMarks(sentence.replace(INNER_QUOTE, maskInside));
   const isExplicit = [LASTING, EXPLICIT_WORDS, RULE_LABEL].some((pattern) => pattern.test(text));
   if (isExplicit || splitPhrases(text).some((part) => EXPLICIT_OPENING.test(part))) return 'explicit';
-  if (DESCRIPTION_LABEL.test(text)) return undefined;
+  if (DESCRIPTION_LABEL.test(text) || SERVICE.test(text)) return undefined;
 
   const clauses = dropAsides(text).split(CLAUSE_BREAK).map(trimMarks);
   if (text.startsWith('`') && REFERENCE.test(text)) return undefined;
@@ -90,7 +93,11 @@ export function parseSentences(source: string): Sentence[] {
     if (!/\p{L}/u.test(piece)) return [];
     const range = { from: start + piece.length - trimMarks(piece).length, to };
     const wording = classifySentence(cleanText(piece));
-    return { range, text: cleanText(visible.slice(start, to)).replace(/^(?:[-+>#] ?|\d{1,3}[a-z]?[.)] ){1,8}/, ''), wording };
+    return {
+      range,
+      text: cleanText(visible.slice(start, to)).replace(/^(?:[-+>#] ?|\d{1,3}[a-z]?[.)] ){1,8}/, ''),
+      wording,
+    };
   });
 }
 
