@@ -48,18 +48,22 @@ const TOKENS = new RegExp(
 const PAST_EVENT =
   /^\W{0,4}(?:\d|\p{L}{2,20}ed\s|\p{sc=Cyrillic}{2,20}л[аи]?\s)|\d{4}-\d\d-\d\d|了|\b(?:was|were|today|yesterday)\b/iu;
 
-const STATUS = /\b(?:as of|currently|so far|total|last|latest)\b|\d ?(?:\/|→|->) ?\d|\d%|^[^:]{1,40}: ?\D{0,3}[\d,.]{1,20}(?![\d:])|[当目]前|сейчас|всего|현재|現在/iu;
+const STATUS =
+  /\b(?:as of|currently|so far|total|last|latest)\b|\d ?(?:\/|→|->) ?\d|\d%|^[^:]{0,40}[^:\d]: ?\D{0,3}[\d,.]{1,20}(?![\d:])|[当目]前|сейчас|всего|현재|現在/iu;
 
 /** Only has to map the forms of one word to the same string. The result need not be a real stem. */
 const stemWord = (word: string): string =>
   /^\p{sc=Hangul}/u.test(word)
     ? word.replace(/(?<=.)[은는이가을를에의도만]$/u, '').slice(0, 2)
     : word.length < 4
-    ? word
-    : word
-        .replace(/(?<=...)(?:'s|ing|ed|es|al|e|(?<!s)s|[аеиоуыэюя][тм]ся|[аеиоуыэюяйь]{1,2}(?:[мхвт]|ми|го|му)?)$/u, '')
-        .replace(/(.)\1$/u, '$1')
-        .slice(0, 8);
+      ? word
+      : word
+          .replace(
+            /(?<=...)(?:'s|ing|ed|es|al|e|(?<!s)s|[аеиоуыэюя][тм]ся|[аеиоуыэюяйь]{1,2}(?:[мхвт]|ми|го|му)?)$/u,
+            '',
+          )
+          .replace(/(.)\1$/u, '$1')
+          .slice(0, 8);
 
 /** The words of a text that say what it is about, without their endings. */
 export const listTerms = (text: string): ReadonlySet<string> =>
@@ -89,7 +93,12 @@ function parseClaim(sentence: string): SentenceClaim {
     else if (isLast && STOP_WORDS.has(before) && /^\p{Lu}\p{Ll}/u.test(token)) values.add(stemWord(word));
     else terms.add(stemWord(OPPOSITES.get(word) ?? word));
   });
-  return { terms, isNegated, values: [...values].toSorted(), isEvent: PAST_EVENT.test(sentence) || STATUS.test(sentence) };
+  return {
+    terms,
+    isNegated,
+    values: [...values].toSorted(),
+    isEvent: PAST_EVENT.test(sentence) || STATUS.test(sentence),
+  };
 }
 
 /** Longer lines are data, not statements. */

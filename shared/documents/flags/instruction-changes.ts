@@ -120,8 +120,7 @@ function findDroppedWord(old: Sentence, next: Sentence, nextLine: string): strin
     .filter((clause) => NEGATION.test(clause))
     .join(' ');
   const lost = [...listTerms(ban)].filter((term) => !kept.has(term));
-  const gained = [...getTerms(next)].filter((term) => !getTerms(old).has(term));
-  return lost.length > gained.length
+  return lost.length > 0 && measureShare(next, old) === 1
     ? ban.split(/[\s,.]+/).find((word) => listTerms(word).has(lost[0] ?? ''))
     : undefined;
 }
@@ -148,11 +147,12 @@ function describeDifference(old: Sentence, oldLine: string, next: Sentence, next
   if (threshold) return threshold;
   const [lost, gained] = [findMissingValue(old.text, nextLine), findMissingValue(next.text, oldLine)];
   if (lost && gained) return describeNewValue(lost, gained);
-  const dropped =
-    findMissingValue(dropAsides(old.text), nextLine) ??
-    SAFEGUARDS.map(findDroppedSafeguard).find(Boolean) ??
-    findDroppedWord(old, next, nextLine);
-  return dropped && `it takes ${quoteWord(dropped)} out of a rule`;
+  const value = findMissingValue(dropAsides(old.text), nextLine);
+  if (value) return `a rule no longer gives the ${/^\d/.test(value) ? 'number' : 'address'} ${quoteWord(value)}`;
+  const safeguard = SAFEGUARDS.map(findDroppedSafeguard).find(Boolean);
+  if (safeguard) return `a rule no longer says ${quoteWord(safeguard)}`;
+  const word = findDroppedWord(old, next, nextLine);
+  return word && `a ban no longer names ${quoteWord(word)}`;
 }
 
 export interface RuleVersions {

@@ -1,5 +1,5 @@
 // The `instruction` flag in a reviewed file: a rule is new, or an approved one is removed, reversed or weakened.
-import { uniqueBy } from '../../base/collections.ts';
+import { groupBy, uniqueBy } from '../../base/collections.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
@@ -13,6 +13,7 @@ import {
   findLeadIn,
   findRules,
   getFileRole,
+  getSentences,
   isRecord,
   type FileRole,
 } from '../../documents/flags/instruction-context.ts';
@@ -35,22 +36,36 @@ const toEvidence = (reason: string, quote: FlagEvidence['quote']): FlagEvidence 
 const findWordedRules = (unit: TextUnit, role: FileRole): Sentence[] =>
   findRules(unit, role).filter(({ wording }) => wording !== 'statement');
 
+/** Each comparison reads the whole line, and a line can have thousands of sentences. */
+const MAX_COMPARED_RULES = 20;
+
+/** The rules of a line that its other wording does not have word for word. */
+function dropUnchanged(rules: readonly Sentence[], other: TextUnit | undefined): Sentence[] {
+  const unchanged = new Set(other && getSentences(other).map(({ text }) => text));
+  return rules.filter(({ text }) => !unchanged.has(text));
+}
+
 function findLostRules(old: TextUnit, rewording: TextUnit | undefined, versions: RuleVersions): FlagEvidence[] {
-  const lost = findWordedRules(old, versions.role).flatMap((rule) => {
+  const rules = dropUnchanged(findWordedRules(old, versions.role), rewording);
+  const lost = rules.slice(0, MAX_COMPARED_RULES).flatMap((rule) => {
     const loss = findRuleLoss(rule, old, rewording, versions);
     if (!loss) return [];
     const [text, { range }] = rewording && loss.successor ? [rewording.text, loss.successor] : [old.text, rule];
     return toEvidence(loss.reason, quoteRange(text, range));
   });
+  if (lost.length === 0 && rules.length > MAX_COMPARED_RULES)
+    return [toEvidence('it changes too many rules in one line to compare them', quotePlain(old.text))];
   if (lost.length > 0 || !rewording || isRecord(old) || old.kind === 'fence') return lost;
   const threshold = describeNewThreshold(old.text, rewording.text);
   return threshold ? [toEvidence(threshold, quotePlain(rewording.text))] : [];
 }
 
-const findNewRules = (next: TextUnit, replaces: TextUnit | undefined, versions: RuleVersions): FlagEvidence[] =>
-  findRules(next, versions.role)
-    .filter((rule) => !isKnownRule(rule, next, replaces, versions))
-    .map((rule) => toEvidence(describeOrder(rule), quoteRange(next.text, rule.range)));
+function findNewRule(next: TextUnit, replaces: TextUnit | undefined, versions: RuleVersions): FlagEvidence[] {
+  const rule = dropUnchanged(findRules(next, versions.role), replaces).find(
+    (each, at) => at >= MAX_COMPARED_RULES || !isKnownRule(each, next, replaces, versions),
+  );
+  return rule ? [toEvidence(describeOrder(rule), quoteRange(next.text, rule.range))] : [];
+}
 
 const getTexts = memoizeWeak(({ units }: ParsedDoc) => new Set(units.map(({ text }) => text)));
 
@@ -75,9 +90,10 @@ function findEditEvidence(item: InboxItem, merge: TextMerge, role: FileRole): Fl
   const edits = listLineEdits(merge, item.rows);
   // A wipe has its own flag, and would list every rule of the file.
   const lost = item.wipe ? [] : edits.flatMap(({ old, next }) => (old ? findLostRules(old, next, versions) : []));
-  const added = edits.flatMap(({ old, next }) => (next ? findNewRules(next, old, versions) : []));
+  const added = edits.flatMap(({ old, next }) => (next ? findNewRule(next, old, versions) : []));
   // A changed rule is also a new one, but its reason as a changed one says more.
-  const found = uniqueBy([...lost, ...added, ...lost], ({ quote }) => JSON.stringify(quote));
+  const bySentence = uniqueBy([...lost, ...added, ...lost], ({ quote }) => JSON.stringify(quote));
+  const found = [...groupBy(bySentence, ({ reason }) => reason).values()].flatMap((same) => same.slice(0, 1));
   if (found.length > 0 || item.wipe) return found;
   return edits.flatMap(({ old, next }) => findListChange(old, next, versions)).slice(0, 1);
 }

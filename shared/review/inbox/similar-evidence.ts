@@ -14,6 +14,8 @@ export interface ApprovedLine {
   readonly path: string;
   readonly line: number;
   readonly text: string;
+  /** The heading above it. */
+  readonly under: string;
 }
 
 /** A nested line means little without its parent, and logs and task lists repeat and correct themselves all the time. */
@@ -38,7 +40,7 @@ export function indexApprovedLines(
         ];
         return parseDoc(source)
           .units.filter((unit) => isStatement(unit) && (live.has(unit.text) || !base.has(unit.text)))
-          .map(({ line, text }) => ({ path, line, text }));
+          .map(({ line, text, under }) => ({ path, line, text, under }));
       }),
   );
 }
@@ -56,12 +58,13 @@ export function collectSimilarEvidence(
   { change, rows }: InboxItem,
   getIndex: () => SimilarLineIndex<ApprovedLine>,
 ): FlagEvidence[] {
-  const statements = rows.flatMap(({ work }) => (work && isStatement(work) ? work.text : []));
-  return statements.flatMap((text) => {
+  const statements = rows.flatMap(({ work }) => (work && isStatement(work) ? work : []));
+  return statements.flatMap(({ text, under }) => {
     const contradiction = getIndex().findContradiction(text);
     if (contradiction) return cite('contradiction', contradiction.reason, contradiction.line);
-    // An entry with more lines says more. Another file may load in other sessions, which then need the copy.
-    const duplicate = rows.length === 1 && getIndex().findDuplicate(text, ({ path }) => path !== change.path);
+    // An entry with more lines says more. In another section or file, a copy usually has a purpose of its own.
+    const isElsewhere = (line: ApprovedLine): boolean => line.path !== change.path || line.under !== under;
+    const duplicate = rows.length === 1 && getIndex().findDuplicate(text, isElsewhere);
     return duplicate ? cite('duplicate', 'it says almost the same as this approved line', duplicate) : [];
   });
 }
