@@ -22,8 +22,9 @@ export const labelFileSchema = z.strictObject({
   files: z.enum(['boot', 'skills']),
   from: z.iso.date(),
   to: z.iso.date(),
-  /** The share of all changes that is drawn, and how many are drawn from those with a flag. */
-  share: z.number().min(0).max(1),
+  /** A change is drawn if its hash, read as a fraction, is in this range. Samples with other ranges share no change. */
+  range: z.tuple([z.number().min(0).max(1), z.number().min(0).max(1)]),
+  /** How many changes with a flag to draw at least, if need be from beyond the end of the range. */
   perFlag: z.partialRecord(z.enum(MEASURED_FLAGS), z.int().min(0)),
   /** The hashes of the changes that have each label, separated by spaces. */
   labels: z.partialRecord(z.enum(LABELS), z.string()),
@@ -57,15 +58,18 @@ export function shuffleChanges(changes: readonly DailyChange[], { labels }: Labe
 
 const hasFlag = ({ change }: DailyChange, flag: MeasuredFlag): boolean => change.flags.includes(flag);
 
-/** By hash and not by count, so that a change stays in the sample when others are split or joined. */
-const drawRandom = (all: readonly SampledChange[], { share }: LabelFile): SampledChange[] =>
-  all.filter(({ hash }) => Number.parseInt(hash, 16) / 16 ** hash.length < share);
+const toFraction = ({ hash }: SampledChange): number => Number.parseInt(hash, 16) / 16 ** hash.length;
 
-/** The flagged changes of the random sample, and the next ones until there are enough. */
-const drawFlagged = (all: readonly SampledChange[], file: LabelFile, flag: MeasuredFlag): SampledChange[] => {
-  const inRandom = drawRandom(all, file).filter((each) => hasFlag(each, flag)).length;
-  return all.filter((each) => hasFlag(each, flag)).slice(0, Math.max(inRandom, file.perFlag[flag] ?? 0));
-};
+/** By hash and not by count, so that a change stays in the sample when others are split or joined. */
+const drawRandom = (all: readonly SampledChange[], { range: [from, to] }: LabelFile): SampledChange[] =>
+  all.filter((each) => toFraction(each) >= from && toFraction(each) < to);
+
+function drawFlagged(all: readonly SampledChange[], file: LabelFile, flag: MeasuredFlag): SampledChange[] {
+  const [from, to] = file.range;
+  return all
+    .filter((each) => hasFlag(each, flag) && toFraction(each) >= from)
+    .filter((each, at) => toFraction(each) < to || at < (file.perFlag[flag] ?? 0));
+}
 
 export function drawSample(all: readonly SampledChange[], file: LabelFile): SampledChange[] {
   const drawn = new Set([...drawRandom(all, file), ...MEASURED_FLAGS.flatMap((flag) => drawFlagged(all, file, flag))]);
