@@ -1,5 +1,6 @@
 import { button, caretAfter, expect, lineWith, screen, test } from '../support/app.ts';
-import { MEMORY } from '../support/world.ts';
+
+const MEMORY = '# Memory\n\n- Payroll runs on the 25th.\n- Backups run at 02:00.\n';
 
 test('a line’s story opens by key, button and palette, and leads to its version', async ({ page, box, open }) => {
   const fleet = (...args) => box.json(args, { cwd: 'fleet' });
