@@ -96,7 +96,7 @@ test('a wipe that was never accepted is found on its agent’s machine', async (
   await screen(page, 'Files');
   await button(page.getByRole('navigation', { name: 'Files' }), /^MEMORY.md/).click();
   await button(page, 'Review the wipe').click();
-  await expect(page.getByText('Much of this file is gone').first()).toBeVisible();
+  await expect(page.getByText('638 characters replaced by 8').first()).toBeVisible();
 });
 
 test('an edit that changes nothing does not offer to undo the previous edit', async ({ page, box, open }) => {

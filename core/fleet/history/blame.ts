@@ -33,7 +33,7 @@ export async function* walkFileEdits(
 }
 
 /** A line that is in no version yet has only its number and text. */
-export type BlamedLine = { readonly line: number; readonly text: string } & Partial<Omit<HistoryVersion, 'files'>>;
+type BlamedLine = { readonly line: number; readonly text: string } & Partial<Omit<HistoryVersion, 'files'>>;
 
 export async function blameFile(context: Context, root: string, file: string): Promise<BlamedLine[]> {
   const [source, current] = [await openHistory(context, root), readText(root, file)];

@@ -7,7 +7,7 @@ import { walkLineEdits, type LineEdit } from '../history/line-history.ts';
 /** A figure that an agent updates daily has hundreds of earlier wordings. */
 const MAX_EDITS = 20;
 
-export interface LineEdits {
+interface LineEdits {
   /** Newest first. */
   readonly edits: readonly LineEdit[];
   readonly hasOlder: boolean;

@@ -9,12 +9,12 @@ import { openHistory, type HistorySource } from '../history/source.ts';
 import { findVersionCommit } from '../history/versions.ts';
 import type { Fleet } from '../repository/fleet.ts';
 
-export interface FirstSnapshot {
+interface FirstSnapshot {
   readonly id: Oid;
   readonly commit: Commit;
 }
 
-export interface SnapshotSearch {
+interface SnapshotSearch {
   readonly agent: string;
   /** A path in the agent's workspace. */
   readonly path: string;
