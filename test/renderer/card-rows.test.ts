@@ -76,4 +76,6 @@ test('the ends of the cut are drawn inside folded text', () => {
 test('a change that the file’s text lacks is shown by its own lines', () => {
   const rows = layOut(numbered(5, 'same'), [change('a', { kind: 'rename', renamedFrom: 'OLD.md' })]);
   expect(rows).toMatchObject([{ change: 'a', lines: [{ text: 'Renamed from OLD.md' }] }, { kind: 'fold' }]);
+  const move = change('a', { kind: 'move', removed: ['One', 'Two'], added: ['One', 'Two'] });
+  expect(outline(layOut([], [move]))).toEqual(['entry 4']);
 });

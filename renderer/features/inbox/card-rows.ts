@@ -5,7 +5,7 @@ import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { markFencedLines } from '../../../shared/base/text/markdown.ts';
 import type { CardLine, CardPart } from '../../../shared/review/inbox/card-diff.ts';
 import { foldLines } from '../../../shared/review/inbox/fold.ts';
-import { getChangeLines, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
+import { summarizeChange, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 
 export interface RowLine extends CardLine {
   readonly text: string;
@@ -130,6 +130,7 @@ function layOutPart(
   function layOutRun(from: number, run: readonly RowLine[], unchanged: CardRow['kind']): CardRow[] {
     const change = changes.get(run[0]?.change ?? '');
     if (!change) return createRows(unchanged, from, run);
+    if (change.kind === 'move') return createRows('entry', from, run, change.id);
     if (!change.flags.includes('wipe')) return layOutEntry(from, pairLines(run), change.id);
     // What the agent wrote instead must not be lost among hundreds of removed lines.
     return splitRuns(run, ({ mark }) => mark).flatMap(([at, own]) => {
@@ -159,11 +160,10 @@ function layOutPart(
 
 /** A change's own lines, for a rename, and for any change while the file's text is not loaded. */
 function listOwnLines(change: AnnotatedChange): CardLine[] {
-  const lines = getChangeLines(change).map(({ mark, spans }) => ({ mark: mark === 'gap' ? 'same' : mark, spans }));
-  return (lines.length > 0 ? lines : [{ mark: 'same' as const, spans: [] }]).map((line) => ({
-    ...line,
-    change: change.id,
-  }));
+  const toLines = (mark: CardLine['mark'], texts: readonly string[]): CardLine[] =>
+    texts.map((text) => ({ mark, spans: [{ text, marked: false }], change: change.id }));
+  const lines = [...toLines('removed', change.removed), ...toLines('added', change.added)];
+  return lines.length > 0 ? lines : toLines('same', [summarizeChange(change)]);
 }
 
 /** Each change that is not hidden gets at least one row, whatever `parts` has. */
