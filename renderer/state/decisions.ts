@@ -8,6 +8,7 @@ import type { AnnotatedChange, Change } from '../../shared/sync/steward/change.t
 import { callCommand, sendCommand } from '../api/client.ts';
 import { dismissToast, toast, toastError, useApp } from './app.ts';
 import { listCards, listFollowingCards } from './card-list.ts';
+import { isSoonAfterMove } from './key-guard.ts';
 import { runMenuActionOnScreen } from './menu-actions.ts';
 import { refreshProject, useProject } from './project.ts';
 import {
@@ -33,10 +34,6 @@ export interface InboxAction {
   /** The wording for an edit, or the reason for a rejection. */
   readonly text?: string | undefined;
 }
-
-/** A key pressed this soon after the view moved was meant for the previous text. */
-const DOUBLE_PRESS_MS = 200;
-const REACTION_TIME_MS = 400;
 
 /** This window's decisions that have not been undone, oldest first. `action` is set once the core has recorded it. */
 let undoStack: { readonly root: string; action?: string | undefined }[] = [];
@@ -100,14 +97,9 @@ function buildRefusal(problem: Problem, view: CardView, changes: readonly Change
   return { problem: { kind: 'outdated', message, next: `Nothing was decided. ${step}` }, view: updated ?? view };
 }
 
-/** Whether to ignore a key. A run of quick presses is ignored as a whole if a change needs its own decision. */
-export function isKeyTooSoon(changes: readonly AnnotatedChange[]): boolean {
-  const { movedAt, undoing } = useReview.getState();
-  const needsLook = changes.some(needsOwnDecision);
-  const isTooSoon = performance.now() - movedAt < (needsLook ? REACTION_TIME_MS : DOUBLE_PRESS_MS);
-  if (isTooSoon && needsLook) useReview.setState({ movedAt: performance.now() });
-  return isTooSoon || undoing > 0;
-}
+/** Whether to ignore a key that would decide `changes`. */
+export const isKeyTooSoon = (changes: readonly AnnotatedChange[]): boolean =>
+  isSoonAfterMove(changes.some(needsOwnDecision)) || useReview.getState().undoing > 0;
 
 /** Shows the decision as made, and moves to `next` on the same card, or else to the next card. */
 function showAsDecided({ action, changes }: InboxAction, { card }: CardView, next: InboxView | undefined): void {

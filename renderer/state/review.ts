@@ -5,6 +5,7 @@ import type { Problem } from '../../shared/base/errors.ts';
 import { SerialQueue } from '../../shared/base/serial-queue.ts';
 import { needsOwnDecision, type Card } from '../../shared/review/inbox/cards.ts';
 import type { AnnotatedChange } from '../../shared/sync/steward/change.ts';
+import { recordViewMove } from './key-guard.ts';
 import { useProject, type LoadedProject } from './project.ts';
 import { navigate } from './route.ts';
 
@@ -53,8 +54,6 @@ interface ReviewState extends InboxView {
   readonly undoing: number;
   /** Counts the moves, so that a late response can tell whether the user has moved on. */
   readonly moves: number;
-  /** When the view last moved, unless the user moved it. */
-  readonly movedAt: number;
   /** The typed text, by a change's id or a card's key. */
   readonly wordings: Readonly<Record<string, EditedText | undefined>>;
   readonly reasons: Readonly<Record<string, string | undefined>>;
@@ -72,7 +71,6 @@ export const useReview = create<ReviewState>(() => ({
   listed: [],
   undoing: 0,
   moves: 0,
-  movedAt: -Infinity,
   wordings: {},
   reasons: {},
   agent: '',
@@ -120,6 +118,7 @@ export const getOpeningView = (card: InboxCard | undefined): InboxView => ({
 });
 
 export function setInboxView(view: InboxView, movedBy: 'user' | 'app' = 'user'): void {
+  recordViewMove(movedBy);
   useReview.setState((state) => {
     const { card } = { ...state, ...view };
     const leftKey = card?.key === state.card?.key ? undefined : state.card?.key;
@@ -128,7 +127,6 @@ export function setInboxView(view: InboxView, movedBy: 'user' | 'app' = 'user'):
       agent: card && card.agent !== state.agent ? '' : state.agent,
       refusals: state.refusals.filter((refusal) => refusal.view.card.key !== leftKey),
       moves: state.moves + 1,
-      movedAt: movedBy === 'app' ? performance.now() : -Infinity,
     };
   });
 }

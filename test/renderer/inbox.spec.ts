@@ -6,6 +6,7 @@ import {
   decide,
   focused,
   holdBack,
+  look,
   openCard,
   readMethods,
   startInbox,
@@ -150,7 +151,7 @@ test('a doubled or held key does not run through flagged changes, and the next c
     { 'ops/MEMORY.md': MEMORY, 'ops/USER.md': USER },
     { 'ops/MEMORY.md': `${MEMORY}${risky.join('\n')}\n- The van is red.\n`, 'ops/USER.md': `${USER}- Owns a canoe.\n` },
   );
-  await page.waitForTimeout(450);
+  await look(page);
   await page.evaluate(async () => {
     for (const repeat of [false, false, false, true]) {
       dispatchEvent(new KeyboardEvent('keydown', { key: 'a', repeat }));
@@ -187,6 +188,7 @@ test('the mouse opens folds and collapsed changes, and decides one entry of a sh
   await expect(cardText(page).locator('.reworded del')).toHaveText(['.', 'owner’s']);
   await button(page, '4 unchanged lines').click();
   await expect(cardText(page)).toContainText('kettle');
+  await look(page);
   await button(page, 'Accept the card').click();
   await expect(page.getByText('Nothing is waiting')).toBeVisible();
   expect(Object.values(readMethods(box, 'ops'))).toEqual(['read', 'read']);
@@ -196,7 +198,7 @@ test('the mouse opens folds and collapsed changes, and decides one entry of a sh
   box.write({ 'ops/memory/shared.md': '# Shared\n- Shut on Monday.\n- The van is red.\n' });
   await fleet('pull');
   await expect(page.getByText(/This file is shared. It reaches (?:ops and mail|mail and ops)/)).toBeVisible();
-  await page.waitForTimeout(450);
+  await look(page);
   await cardText(page).getByText('The van is red').hover();
   await button(page.getByRole('group', { name: 'This change' }), 'Reject').click();
   await expect(page.getByText('Rejected 1 change.')).toBeVisible();

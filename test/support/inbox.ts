@@ -12,9 +12,12 @@ export async function openCard(page, agent, path) {
   await expect(cardText(page)).toHaveAttribute('aria-busy', 'false');
 }
 
-/** Presses a key after a look at the screen. The inbox ignores a decision that comes sooner. */
+/** Takes the time for a look at the screen. The inbox ignores a decision that comes sooner. */
+export const look = (page) =>
+  page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 450))));
+
 export async function decide(page, key) {
-  await page.waitForTimeout(450);
+  await look(page);
   await page.keyboard.press(key);
 }
 

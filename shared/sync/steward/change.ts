@@ -94,11 +94,3 @@ export function summarizeChange({ kind, added, removed, renamedFrom, movedTo, he
   if (added.length === 0) return `− ${getFirstLine(removed)}`;
   return removed.length === 0 ? `+ ${getFirstLine(added)}` : `→ ${getFirstLine(added)}`;
 }
-
-/** A change's own lines, without context. */
-export function getChangeLines(change: Change): ContextLine[] {
-  const marked = (mark: ContextLine['mark'], texts: readonly string[]): ContextLine[] =>
-    texts.map((text) => ({ mark, spans: [{ text, marked: false }] }));
-  if (change.kind === 'rename') return marked('same', [summarizeChange(change)]);
-  return [...marked('removed', change.removed), ...marked('added', change.added)];
-}
