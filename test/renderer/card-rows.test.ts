@@ -29,7 +29,8 @@ test('every line of a change is in a row of that change, whatever is folded or c
       expect(new Set(rows.map(({ key }) => key)).size).toBe(rows.length);
       for (const id of ['plain', 'other', 'wipe']) {
         const own = rows.filter((row) => row.change === id);
-        const texts = own.flatMap((row) => row.lines.flatMap(({ text, old }) => [text, old?.text])).filter(Boolean);
+        const changed = own.flatMap((row) => row.lines).filter(({ mark }) => mark !== 'same');
+        const texts = changed.flatMap(({ text, old }) => (old ? [text, old.text] : text));
         expect(own).not.toEqual([]);
         expect(texts.toSorted()).toEqual(
           lines.flatMap((each) => (each.change === id ? each.spans[0].text : [])).toSorted(),
