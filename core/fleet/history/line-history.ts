@@ -54,7 +54,7 @@ export async function* walkLineEdits(
   source: HistorySource,
   place: LinePlace,
   uncommitted: UncommittedTexts = {},
-): AsyncGenerator<LineEdit> {
+): AsyncGenerator<LineEdit, void> {
   let { key } = place;
   /** The edit that added the line, while the search for an earlier version with that line goes on. */
   let added: LineEdit | undefined;

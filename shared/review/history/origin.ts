@@ -114,23 +114,18 @@ function describeDecision(changes: readonly ScopedChange[], how: readonly KnownM
 
 export function describeOrigin(origin: Origin, scope: OriginScope = {}): VersionOrigin {
   const byNoAgent = (by: string): VersionOrigin => ({ by, agents: [], how: [] });
-  switch (origin.kind) {
-    case 'git':
-      return byNoAgent(`Committed with git, as ${origin.author}`);
-    case 'repository':
-      return byNoAgent(`Committed as ${origin.author}`);
-    case 'machine':
-      return byNoAgent(`On the machine of ${formatList(origin.agents)}`);
-    case 'record':
-      return { by: `${formatList(origin.agents)}, ${RECORDED}`, agents: origin.agents, how: [] };
-    case 'reopen':
-      return byNoAgent(`Steward, to have a note of ${formatList(origin.agents)} reviewed`);
-    case 'decision': {
-      const changes = selectChanges(origin.decisions, scope);
-      const [agents, how] = [[...new Set(changes.map(({ agent }) => agent))], [...new Set(changes.map(getMethod))]];
-      return { by: `${formatList(agents)}, ${describeDecision(changes, how, scope)}`, agents, how };
-    }
-    default:
-      return byNoAgent(origin.kind === 'import' && scope.isNote ? `Imported, ${RECORDED}` : FIXED_LABELS[origin.kind]);
+  if (origin.kind === 'decision') {
+    const changes = selectChanges(origin.decisions, scope);
+    const [agents, how] = [[...new Set(changes.map(({ agent }) => agent))], [...new Set(changes.map(getMethod))]];
+    return { by: `${formatList(agents)}, ${describeDecision(changes, how, scope)}`, agents, how };
   }
+  if ('author' in origin) return byNoAgent(`Committed ${origin.kind === 'git' ? 'with git, ' : ''}as ${origin.author}`);
+  if ('agents' in origin) {
+    const names = formatList(origin.agents);
+    if (origin.kind === 'record') return { by: `${names}, ${RECORDED}`, agents: origin.agents, how: [] };
+    return byNoAgent(
+      origin.kind === 'machine' ? `On the machine of ${names}` : `Steward, to have a note of ${names} reviewed`,
+    );
+  }
+  return byNoAgent(origin.kind === 'import' && scope.isNote ? `Imported, ${RECORDED}` : FIXED_LABELS[origin.kind]);
 }
