@@ -43,7 +43,7 @@ export const getFileKind = (path: string): FileKind | undefined =>
 /** Files that steer an agent even if no session loads them at its start, each with the reason. */
 const STEERING_FILES: readonly (readonly [path: RegExp, reason: string])[] = [
   [/(?:^|\/)(?:skills\/|SKILL\.md$)/i, 'it is part of a skill'],
-  [/^remembered\.md$/, 'it holds what the agent asked to remember'],
+  [/(?:^|\/)remembered\.md$/, 'it holds what the agent asked to remember'],
   [/^tasks\/ACTIVE\.md$/, 'it is the task queue'],
   [/^(?:memory|@memory)\/[^/]+-details\.md$/, '“Make it fit” moves boot text into it'],
   // Another version or config loads these, or the runtime tells the agent to read and follow them.
