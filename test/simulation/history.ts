@@ -57,7 +57,7 @@ async function finish(sim: Simulation, dice) {
     inbox = await sim.inbox(computer);
   }
   sim.checkConverged();
-  sim.oracle.checkBootFiles(sim.workspaces());
+  for (const agent of sim.agents) sim.oracle.checkBootFiles(agent, sim.computers.workspaceFiles(agent));
   await sim.checkHistory();
   sim.checkSecrets();
 }

@@ -251,19 +251,12 @@ export class Oracle {
     }
   }
 
-  /** The lines that nobody has reviewed, in the files that were notes and now boot. */
-  listUnreviewedBootLines(agent, files) {
+  /** For when nothing is left to decide. It looks at the files that were notes and now boot. */
+  checkBootFiles(agent, files) {
     const record = this.agents[agent];
     const texts = [files['USER.md'] ?? '', (record.bootsTeamNote && files[TEAM_NOTE]) || ''];
-    return [...keysIn(texts)].filter((key) => isUnapproved(record, key));
-  }
-
-  /** For when nothing is left to decide. */
-  checkBootFiles(workspaces) {
-    for (const [agent, files] of Object.entries(workspaces)) {
-      const unseen = this.listUnreviewedBootLines(agent, files);
-      check(unseen.length === 0, 'A note boots, and was never reviewed', agent, unseen);
-    }
+    const unseen = [...keysIn(texts)].filter((key) => isUnapproved(record, key));
+    check(unseen.length === 0, 'A note boots, and was never reviewed', agent, unseen);
   }
 
   checkGroups({ changes, groups }) {
