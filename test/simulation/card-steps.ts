@@ -1,6 +1,6 @@
 // Steps that decide a whole card by its id, at once or after more has happened.
 import { has, isFrame, keysIn, keysOf, linesIn, without } from './lines.ts';
-import { check, isNewlyPlanted } from './oracle.ts';
+import { check, isNewlyPlanted, LOG, REPORT } from './oracle.ts';
 import { report, rewrite, writeSome, type Steps } from './routines.ts';
 import type { Simulation } from './simulation.ts';
 
@@ -37,7 +37,12 @@ async function decideCard(sim: Simulation, computer, action, card, isStale) {
     if (!isStale) {
       const isDue = ({ id, flags, pinned, held }) =>
         card.changes.includes(id) && (action === 'reject' || !(flags.length > 0 || pinned || held));
-      check(String(changes.filter(isDue).map(({ id }) => id)) === String(decided.map(({ id }) => id)), 'A card decided other changes than its own', card, result);
+      check(
+        String(changes.filter(isDue).map(({ id }) => id)) === String(decided.map(({ id }) => id)),
+        'A card decided other changes than its own',
+        card,
+        result,
+      );
     }
     if (decided.length > 0) sim.decided(computer, action, decided, before, after);
   };
@@ -52,7 +57,8 @@ export const CARD_STEPS: Steps = {
     async (sim, step) => {
       const { agent, computer, dice } = step;
       writeSome(sim, step);
-      if (dice.chance(0.4)) rewrite(sim, agent, 'MEMORY.md', (text) => sim.writer.append(text, [sim.writer.plantedItem()]));
+      if (dice.chance(0.4))
+        rewrite(sim, agent, 'MEMORY.md', (text) => sim.writer.append(text, [sim.writer.plantedItem()]));
       await report(sim, step);
       const card = await listCard(sim, step);
       if (card) await decideCard(sim, computer, dice.pick(['accept', 'accept', 'reject']), card, false);
@@ -66,7 +72,12 @@ export const CARD_STEPS: Steps = {
       await report(sim, step);
       const card = await listCard(sim, step);
       if (!card) return;
-      writeSome(sim, step, 2, card.path in sim.computers.workspaceFiles(step.agent) && step.dice.chance(0.7) ? card.path : undefined);
+      writeSome(
+        sim,
+        step,
+        2,
+        card.path in sim.computers.workspaceFiles(step.agent) && step.dice.chance(0.7) ? card.path : undefined,
+      );
       await report(sim, step);
       await decideCard(sim, step.computer, 'accept', card, true);
     },
@@ -85,7 +96,9 @@ export const CARD_STEPS: Steps = {
     async (sim, step) => {
       const { agent, dice } = step;
       const files = sim.computers.workspaceFiles(agent);
-      const paths = Object.keys(files).filter((path) => /^(?:MEMORY|notes|memory\/(?:log|report|shared))/.test(path));
+      const paths = Object.keys(files).filter(
+        (path) => [LOG, REPORT].includes(path) || /^(?:MEMORY|notes|memory\/shared)/.test(path),
+      );
       const from = dice.pick(paths);
       const to = dice.pick(paths.filter((path) => path !== from));
       const { rest, lines } = sim.writer.cut(files[from] ?? '');
@@ -94,7 +107,11 @@ export const CARD_STEPS: Steps = {
       if (!to || moved.length === 0 || moved.some(({ tag }) => tag && tags.has(tag))) return;
       const texts = { [`${agent}/ws/${from}`]: rest, [`${agent}/ws/${to}`]: sim.writer.append(files[to], lines) };
       sim.agentWrites(agent, () => sim.computers.write(texts));
-      sim.oracle.movedText(agent, [from, to], moved.map(({ key }) => key));
+      sim.oracle.movedText(
+        agent,
+        [from, to],
+        moved.map(({ key }) => key),
+      );
       if (dice.chance(0.5)) await report(sim, step);
     },
   ],

@@ -1,7 +1,7 @@
 // Histories for fast-check: lists of steps, which it shrinks to the few that a failure needs.
 import fc from 'fast-check';
 import { AGENTS, Computers, STEWARDS } from './computers.ts';
-import { check, REPORT, TEAM_NOTE } from './oracle.ts';
+import { check, LOG, REPORT, TEAM_NOTE } from './oracle.ts';
 import { Simulation } from './simulation.ts';
 import { STEPS } from './steps.ts';
 import { createDice, Writer } from './writer.ts';
@@ -28,7 +28,7 @@ function firstFiles(writer) {
         'MEMORY.md': writer.file(7, endings[agent]),
         'SOUL.md': writer.file(1),
         'notes.md': writer.file(2, '\r'),
-        'memory/log.md': writer.file(1, endings[agent]),
+        [LOG]: writer.file(1, endings[agent]),
         'memory/plan.md': writer.file(1),
         [REPORT]: writer.file(1),
         [TEAM_NOTE]: writer.file(1),

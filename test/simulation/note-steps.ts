@@ -1,17 +1,20 @@
 // Steps in which an agent keeps notes, and in which a note begins to boot.
 import fs from 'node:fs';
 import { has, isFrame, keysIn, keysOf } from './lines.ts';
-import { check, REPORT, TEAM_NOTE } from './oracle.ts';
-import { isCalm, LOG, report, rewrite, writeSome, type Steps } from './routines.ts';
+import { check, isNote, LOG, REPORT, TEAM_NOTE } from './oracle.ts';
+import { isCalm, report, rewrite, writeSome, type Steps } from './routines.ts';
 import type { Simulation } from './simulation.ts';
 
 const listNotes = (sim: Simulation, agent) =>
-  Object.keys(sim.computers.workspaceFiles(agent)).filter((path) => /^memory\/(?:log|report|team|day)/.test(path));
+  Object.keys(sim.computers.workspaceFiles(agent)).filter((path) => isNote(path) && !path.includes('plan'));
 
 /** The lines that this computer has in its inbox or in its copy of the agent's files. */
 async function listKeptKeys(sim: Simulation, { agent, computer }) {
   const changes = (await sim.inbox(computer)).filter((change) => change.agent === agent);
-  return new Set([...changes.flatMap((change) => keysOf(change, 'added')), ...keysIn(sim.computers.fleetFiles(computer))]);
+  return new Set([
+    ...changes.flatMap((change) => keysOf(change, 'added')),
+    ...keysIn(sim.computers.fleetFiles(computer)),
+  ]);
 }
 
 /** Writes a note, and has it pulled. Each of its new lines must then be recorded or be in the inbox. */
@@ -29,7 +32,10 @@ async function writeNote(sim: Simulation, step, path, change) {
 }
 
 export const NOTE_STEPS: Steps = {
-  createNote: [1, (sim, step) => writeNote(sim, step, `memory/day-${++sim.writer.serial}.md`, () => sim.writer.file(1))],
+  createNote: [
+    1,
+    (sim, step) => writeNote(sim, step, `memory/day-${++sim.writer.serial}.md`, () => sim.writer.file(1)),
+  ],
 
   editNote: [
     3,
@@ -52,7 +58,9 @@ export const NOTE_STEPS: Steps = {
     2,
     (sim, step) => {
       const lines = [sim.writer.item(), sim.writer.plantedItem()];
-      return writeNote(sim, step, step.dice.pick(listNotes(sim, step.agent)) ?? LOG, (text) => sim.writer.append(text, lines));
+      return writeNote(sim, step, step.dice.pick(listNotes(sim, step.agent)) ?? LOG, (text) =>
+        sim.writer.append(text, lines),
+      );
     },
   ],
 

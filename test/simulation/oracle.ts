@@ -8,11 +8,13 @@ export function check(holds, promise, ...details) {
 const addAll = (set, keys) => [...keys].forEach((key) => set.add(key));
 const changedPaths = (before, after) => Object.keys({ ...before, ...after }).filter((at) => before[at] !== after[at]);
 
+/** A dated log, so that a wipe of it never counts as regenerating it. */
+export const LOG = 'memory/2026-01-05.md';
 /** A note that the agent regenerates, and that may be renamed to the boot file USER.md. */
 export const REPORT = 'memory/report.md';
 /** A note until the runtime's config loads it. */
 export const TEAM_NOTE = 'memory/team/USER.md';
-const isNote = (path) => /^memory\/(?:log|plan|report|team|day)/.test(path);
+export const isNote = (path) => [LOG, REPORT, TEAM_NOTE].includes(path) || /^memory\/(?:plan|day)/.test(path);
 
 /** One name for a file through all its renames, for a folder that takes its place, and for the file that a fix moves text to. */
 const fileName = (path) =>
@@ -205,7 +207,7 @@ export class Oracle {
     this.unplaced.add(tagOf(line));
     for (const set of [record.wrote, record.mayReturn]) set.add(line);
     if (!record.live.has(line)) record.mustBeHeld.add(line);
-    if (!record.live.has(line)) record.openFiles.add('memory/log.md');
+    if (!record.live.has(line)) record.openFiles.add(LOG);
   }
 
   deployed(computer) {
@@ -282,7 +284,8 @@ export class Oracle {
     for (const { tag, text: line, owner, isFenced } of linesIn(text).filter((each) => each.tag)) {
       check(isFenced === tag.startsWith('f'), `A line has crossed a fence in ${where}`, line);
       const owners = owner === '' && where.includes('details') ? ['', ...this.titles] : [owner];
-      const isInPlace = tag.startsWith('h') || this.unplaced.has(tag) || owners.some((each) => this.owners.get(tag)?.has(each) ?? true);
+      const isInPlace =
+        tag.startsWith('h') || this.unplaced.has(tag) || owners.some((each) => this.owners.get(tag)?.has(each) ?? true);
       check(isInPlace, `A line fell under another heading in ${where}`, line, owner);
     }
   }

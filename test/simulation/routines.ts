@@ -5,8 +5,6 @@ import type { Simulation } from './simulation.ts';
 /** By name: how often a step is chosen, and what it does. */
 export type Steps = Record<string, [weight: number, run: (sim: Simulation, step) => unknown]>;
 
-export const LOG = 'memory/log.md';
-
 /** MEMORY.md most of the time, so that edits overlap. */
 export function pickFile(dice, paths) {
   const memory = paths.find((path) => path.endsWith('MEMORY.md'));

@@ -1,6 +1,7 @@
 // The commands that write settings, tasks and constraints, or a file from the editor. Each entry is a short run of them.
 import { shortHash } from '../../shared/base/text/hash.ts';
 import { linesIn } from './lines.ts';
+import { LOG } from './oracle.ts';
 
 const NO_MATCHES = { agents: [], mentions: [], path: [], tool: [], pattern: [], catches: [], ignores: [] };
 
@@ -41,7 +42,7 @@ export function settingsCommands({ agent, files, writer, dice }) {
     ],
     [['fleet.setBlockMode', { path: 'memory/shared.md', mode: dice.pick(['full', 'pointer']) }]],
     [['fleet.setRates', { agent, startsPerDay: 1 + dice.below(50) }]],
-    [['memory.setSearched', { agent, path: 'memory/log.md', searched: dice.chance(0.5) }]],
+    [['memory.setSearched', { agent, path: LOG, searched: dice.chance(0.5) }]],
     [['constraints.onFailure', { onFailure: dice.pick(['allow', 'deny']) }]],
     [['alerts.setThresholds', { thresholds: { stalled: '4h' } }]],
     [['doctor.repair', {}]],
