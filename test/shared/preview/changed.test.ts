@@ -48,10 +48,7 @@ test('an agent’s edit to a pinned rule raises an alert and a flag, and a bulk 
 
 test('other edits leave a pin alone, and accepting a change by its id ends the alert', async () => {
   const world = await pinned();
-  const edited = AGENTS.replace('- Sign your mail.', '- Sign all mail.\n- The office is upstairs.').replaceAll(
-    '\n',
-    '\r\n',
-  );
+  const edited = AGENTS.replace('- Sign your mail.', '- Sign all mail.\n- Closed Sundays.').replaceAll('\n', '\r\n');
   world.write({ 'ws/AGENTS.md': edited });
   expect([await world.alerts(), (await world.changes()).flatMap(({ flags }) => flags)]).toEqual([[], []]);
 

@@ -167,10 +167,10 @@ test('removing a pinned line is flagged, and so is a held edit that would cut on
       evidence.find(({ flag }) => flag === 'evicts-pin')?.reason,
     ]),
   ).toEqual([
-    ['ops', 'SOUL.md', 'It pushes this pinned line out of the prompt.'],
-    ['ops', 'MEMORY.md', 'It changes or removes this pinned line.'],
     ['mail', 'USER.md', 'It changes or removes ops’s pinned line.'],
+    ['ops', 'MEMORY.md', 'It changes or removes this pinned line.'],
     ['ops', 'MEMORY.md', undefined],
+    ['ops', 'SOUL.md', 'It pushes this pinned line out of the prompt.'],
   ]);
 });
 
