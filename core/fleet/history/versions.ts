@@ -25,7 +25,7 @@ const summarizeEdit = (
   size: measureText(unit, after ?? ''),
 });
 
-/** A commit's own subject may say that changes were accepted, which is not true of notes. */
+/** The subject of a commit in format 1, or of one that also has reviewed files, would call notes accepted. */
 function getSubject({ commit, edits }: HistoryStep, origin: Origin, { isNote }: OriginScope): string {
   const subject = commit.message.split('\n')[0] ?? '';
   const isAccepted = origin.kind === 'record' || (origin.kind === 'decision' && isNote);

@@ -5,6 +5,7 @@ import { once } from '../../../shared/base/memoize.ts';
 import type { Edits } from '../../../shared/base/paths/files.ts';
 import { formatList, formatNumber, pluralize } from '../../../shared/base/text/format.ts';
 import { MASK } from '../../../shared/documents/secrets/secret.ts';
+import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
 import { decideChanges, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, getUniqueChanges, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import { getRuleRenameEdit } from '../../../shared/sync/fleet/config-rules.ts';
@@ -17,6 +18,7 @@ import {
 } from '../../../shared/sync/steward/change-keys.ts';
 import { summarizeChange, type Change } from '../../../shared/sync/steward/change.ts';
 import type { DecidedChange, Decision, DecisionMethod } from '../../../shared/sync/steward/decision.ts';
+import { getToday } from '../../platform/context.ts';
 import { loadAgent, loadAgents, type LoadedAgent } from '../agents/agent.ts';
 import { createDecisionEdit } from '../agents/decisions.ts';
 import { formatCommitMessage } from '../repository/actions.ts';
@@ -73,10 +75,27 @@ const ACTION_LABELS: Record<ReviewAction['action'], string> = {
   share: 'Share with all',
 };
 
-function formatSubject(action: ReviewAction['action'], changes: readonly Change[]): string {
+function countChanges(changes: readonly Change[]): string {
   const paths = [...new Set(changes.map(({ agent, path }) => `${agent}/${path}`))];
-  const where = paths.length > 3 ? pluralize(paths.length, 'file') : formatList(paths);
-  return `${ACTION_LABELS[action]} ${pluralize(changes.length, 'change')} to ${where}`;
+  return `${pluralize(changes.length, 'change')} to ${paths.length > 3 ? pluralize(paths.length, 'file') : formatList(paths)}`;
+}
+
+/** Changes to notes are recorded, and never called accepted. */
+function formatSubject(
+  fleet: Fleet,
+  agents: readonly LoadedAgent[],
+  action: ReviewAction['action'],
+  changes: readonly Change[],
+): string {
+  const isInNote = ({ agent, path, movedTo = path }: Change): boolean => {
+    const { syncState } = assertDefined(agents.find((each) => each.syncState.name === agent));
+    const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+    return getReach(path).policy === 'log' && getReach(movedTo).policy === 'log';
+  };
+  const groups = groupBy(changes, (change) => action === 'accept' && isInNote(change));
+  const [notes, others] = [groups.get(true), groups.get(false)];
+  if (!others) return `Record ${countChanges(changes)}`;
+  return `${ACTION_LABELS[action]} ${countChanges(others)}${notes ? `, and record ${countChanges(notes)}` : ''}`;
 }
 
 /** Describes the changes, so that people can later find the decision that they want to undo. */
@@ -200,6 +219,7 @@ export async function commitDecision(
   const { items, read, left } = selectChangesAndCards(inbox, getCards, ids, options.read ?? [], reviewAction);
   const changes = getUniqueChanges(items);
   if (changes.length === 0) return { changes, left };
+  const subject = formatSubject(fleet, agents, reviewAction.action, changes);
   await checkNoSecret('That reason', options.reason);
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
 
@@ -216,8 +236,6 @@ export async function commitDecision(
     writeDecision(fleet, agent, agentItems, reviewAction, { ...options, read });
     if (agent.syncState.adopting) await finishAdoption(fleet, name);
   }
-  await fleet.commit(
-    formatCommitMessage(formatSubject(reviewAction.action, changes), 'decision', formatDetail(changes, options.reason)),
-  );
+  await fleet.commit(formatCommitMessage(subject, 'decision', formatDetail(changes, options.reason)));
   return { changes, left };
 }

@@ -206,3 +206,21 @@ test('every version of a note is recorded and never accepted, and a deleted note
   const { stories } = await world.fleet('history.why', { agent: 'ops', text: 'fed the dog', limit: 1 });
   expect(stories).toMatchObject([{ state: 'note', writer: { agent: 'ops' } }]);
 });
+
+test('a decision on a note and a reviewed file accepts only the reviewed one', async () => {
+  const world = await new World().start();
+  world.write({
+    'ws/MEMORY.md': `${MEMORY}- The van is red.\n`,
+    'ws/memory/day.md': '- Fed the cat.\u{e0041}\u{e0042}\n',
+  });
+  const ids = (await world.report()).map(({ id }) => id);
+  await world.fleet('review.accept', { ids });
+  expect((await world.fleet('history.list', { path: '', limit: 1 })).versions[0].subject).toBe(
+    'Accept 1 change to ops/MEMORY.md, and record 1 change to ops/memory/day.md',
+  );
+  await world.fleet('fleet.undo');
+  await world.fleet('review.accept', { ids: ids.slice(1) });
+  expect((await world.fleet('fleet.actions', { limit: 1 })).actions[0].subject).toBe(
+    'Record 1 change to ops/memory/day.md',
+  );
+});
