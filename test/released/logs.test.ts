@@ -39,6 +39,20 @@ test('a released fleet’s approved logs become notes, and nothing is lost', asy
     'USER.md',
   ]);
 
+  for (const path of ['agents/ops/memory/2026-03-02.md', 'agents/ops/memory/2026-03-03.md']) {
+    const { versions } = await world.fleet('history.list', { path, limit: 9 });
+    expect(versions).toMatchObject([
+      { by: 'ops, recorded as a note', subject: 'Record changes to 1 note', files: [{ isNote: true }] },
+    ]);
+    const { text, by } = (await world.fleet('history.lines', { path })).lines.at(-1);
+    expect(by).toBe('ops, recorded as a note');
+    expect((await world.fleet('history.why', { agent: 'ops', text, file: path, limit: 1 })).stories).toMatchObject([
+      { state: 'note', writer: { kind: 'agent', agent: 'ops' }, decision: { how: 'recorded' } },
+    ]);
+  }
+  const story = await world.fleet('history.why', { agent: 'ops', text: 'cycles to work', limit: 1 });
+  expect(story.stories).toMatchObject([{ path: 'USER.md', state: 'note', decision: { how: 'recorded' } }]);
+
   await world.deploy();
   const changes = await world.changes();
   expect(changes.map((change) => [change.path, ...change.added])).toEqual([

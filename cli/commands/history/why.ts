@@ -75,6 +75,18 @@ function parseCount(flag: string, value: string): number {
   throw new StewardError('invalid', `"${value}" is not a valid number for ${flag}.`, 'Give a whole number, from 1 up.');
 }
 
+/** Unknown options reach the command as text, because a pasted list item starts with a dash. */
+function checkNoUnknownOption(words: readonly string[]): void {
+  const literal = process.argv.includes('--') ? process.argv.slice(process.argv.indexOf('--')) : [];
+  const option = words.find((word) => /^--?[a-z][\w-]*(?:=|$)/i.test(word) && !literal.includes(word));
+  if (option === undefined) return;
+  throw new StewardError(
+    'invalid',
+    `\`steward why\` has no option ${option.split('=')[0]}.`,
+    'Add --help to see its options. To look for these very words, put -- before the text.',
+  );
+}
+
 export function addWhyCommand(program: CliCommand): void {
   program
     .fleetCommand('why')
@@ -86,10 +98,10 @@ export function addWhyCommand(program: CliCommand): void {
     .option('--file <path>', 'look only in this file of the workspace')
     .option('--line <number>', 'look only at the line with this number')
     .option('--limit <count>', 'if several lines match: how many stories to tell', '3')
-    // A pasted list item starts with a dash.
     .allowUnknownOption()
     .example('steward why ops "payroll runs on the 25th"')
     .handle(async (run, agent: string, words: string[], options: { file?: string; line?: string; limit: string }) => {
+      checkNoUnknownOption(words);
       const result = await run.call('history.why', {
         root: run.root,
         agent,

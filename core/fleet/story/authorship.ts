@@ -37,11 +37,18 @@ async function readDecidedChange({ fleet }: StoryAgent, edit: LineEdit): Promise
       : origin.kind === 'record' && step
         ? await readAddedDecisions(fleet.store, step.commit, {})
         : [];
-  return selectChanges(decisions, { files: [path], line: key.text })[0];
+  const changes = selectChanges(decisions, { files: [path], line: key.text });
+  // If the line could be from several changes, it counts as read only if they all were.
+  return changes.find((change) => getMethod(change) !== 'read') ?? changes[0];
 }
 
 /** Looks in the snapshots of the agent whose change it was, which for a shared line may be another agent. */
-async function findDecidedWriter(agent: StoryAgent, edit: LineEdit, decided: ScopedChange, text: string): Promise<LineWriter> {
+async function findDecidedWriter(
+  agent: StoryAgent,
+  edit: LineEdit,
+  decided: ScopedChange,
+  text: string,
+): Promise<LineWriter> {
   const { decision, change } = decided;
   const isOwnFile = edit.path.startsWith(getAgentFolder(agent.name));
   const first = await findFirstSnapshot(agent.fleet, {
@@ -111,16 +118,23 @@ export function toLineDecision(decided: ScopedChange, time?: string): LineDecisi
   };
 }
 
-/** `edits` are those to the present wording. Moving or restoring a line keeps the decision that let it in. */
-async function findDecision(agent: StoryAgent, edits: readonly LineEdit[]): Promise<LineDecision | undefined> {
-  const isInNote = ({ origin, path }: LineEdit): boolean => origin.kind === 'record' || agent.isNote(path);
-  // If the line began in a note, the edit that took it out of there counts.
-  const decisive =
-    edits.find(({ origin }) => origin.kind === 'decision') ?? edits.findLast((edit) => !isInNote(edit)) ?? edits.at(-1);
-  if (!decisive) return undefined;
-  const [{ kind }, time, decided] = [decisive.origin, getEditTime(decisive), await readDecidedChange(agent, decisive)];
-  if (decided) return { ...toLineDecision(decided, time), ...(kind === 'record' && { how: 'recorded' }) };
-  return { how: kind === 'record' ? 'recorded' : kind === 'import' || kind === 'git' ? kind : 'own', time };
+/**
+ * The edit that let the line into a reviewed file, or else into its note. `edits` are those to the present wording.
+ * Moving or restoring a line keeps the decision that let it in.
+ */
+function findDecisiveEdit(agent: StoryAgent, edits: readonly LineEdit[]): LineEdit | undefined {
+  const outsideNotes = edits.filter(({ origin, path }) => origin.kind !== 'record' && !agent.isNote(path));
+  const candidates = outsideNotes.length > 0 ? outsideNotes : edits;
+  return candidates.find(({ origin, kind }) => origin.kind === 'decision' && kind !== 'moved') ?? candidates.at(-1);
+}
+
+async function readDecision(agent: StoryAgent, edit: LineEdit): Promise<LineDecision> {
+  const [{ kind }, time, decided] = [edit.origin, getEditTime(edit), await readDecidedChange(agent, edit)];
+  if (kind === 'record') return { ...(decided ? toLineDecision(decided, time) : { time }), how: 'recorded' };
+  if (!decided) return { how: kind === 'import' || kind === 'git' ? kind : 'own', time };
+  const decision = toLineDecision(decided, time);
+  // The card of a rename shows none of the file's lines.
+  return decision.how === 'read' && decided.change?.kind === 'rename' ? { ...decision, how: 'bulk' } : decision;
 }
 
 /** `edits` are the line's edits in the fleet, newest first. */
@@ -134,11 +148,11 @@ export async function findAuthorship(
   const [edit, event] = [edits[at], history[at]];
   if (!edit || !event) return { writer: { kind: 'unknown' }, history };
   const { writer, proposal, isReworded } = await findWriting(agent, edit);
-  const decision = await findDecision(agent, edits.slice(0, at + 1).filter(isPresentWording));
-  const isDecidedOnce = edits.findIndex(({ origin }) => origin.kind === 'decision') === at;
+  const decisive = findDecisiveEdit(agent, edits.slice(0, at + 1).filter(isPresentWording)) ?? edit;
+  const decision = await readDecision(agent, decisive);
   return {
     writer,
-    decision: decision && isReworded && isDecidedOnce ? { ...decision, how: 'reworded' } : decision,
+    decision: isReworded && decisive === edit ? { ...decision, how: 'reworded' } : decision,
     history: proposal ? history.toSpliced(at, 1, { ...event, kind: 'reworded' }, proposal) : history,
   };
 }

@@ -3,7 +3,7 @@ import { formatLocalDay } from '../../../shared/base/text/time.ts';
 import { getDifferingFiles, type Receipt } from '../../../shared/documents/receipts/receipt.ts';
 import { bootForecast, buildBootSource, isTextInBlock, type Forecast } from '../../../shared/preview/boot/forecast.ts';
 import type { TraceCell } from '../../../shared/preview/trace/trace.ts';
-import type { LineKey } from '../../../shared/review/history/blame.ts';
+import { followLinesBack, type LineKey } from '../../../shared/review/history/blame.ts';
 import { traceLine } from '../../../shared/review/history/line-loading.ts';
 import type { LineSession } from '../../../shared/review/history/story.ts';
 import { findBootFile } from '../../../shared/runtimes/common/boot/boot.ts';
@@ -23,7 +23,9 @@ async function readSnapshotsAround({ fleet, name, loaded }: StoryAgent, receipt:
     if (committer.timestamp < second) break;
   }
   const stored = await Promise.all(ids.map((id) => readSnapshot(fleet.store, id, name)));
-  return stored.flatMap((each) => ('fault' in each || each.snapshot.applied !== receipt.deployment ? [] : each.snapshot));
+  return stored.flatMap((each) =>
+    'fault' in each || each.snapshot.applied !== receipt.deployment ? [] : each.snapshot,
+  );
 }
 
 async function checkReceipt(
@@ -45,8 +47,12 @@ async function checkReceipt(
       return { ...forecast, profile, source, staleReason: undefined };
     })
     .filter((each) => findBootFile(bootForecast(each, receipt.session), carrier)?.injected?.trimEnd().length === size);
-  const loadsLine = (each: Forecast): boolean =>
-    traceLine(agent.name, each, path, key).some(({ session, status }) => session === receipt.session && status === 'loaded');
+  const loadsLine = (then: Forecast): boolean => {
+    const [before, after] = [then, forecast].map(({ source }) => source.files[path] ?? undefined);
+    const keyThen = followLinesBack({ before, after })(key);
+    const cells = keyThen ? traceLine(agent.name, then, path, keyThen) : [];
+    return cells.some(({ session, status }) => session === receipt.session && status === 'loaded');
+  };
   if (forecasts.length === 0 || !forecasts.every(loadsLine)) return 'none';
   return getDifferingFiles(receipt).some(({ name }) => name === carrier) ? 'differs' : 'confirmed';
 }
@@ -61,7 +67,9 @@ export async function traceWithReceipts(
   const receipts = agent.loaded.reported?.snapshot.machine?.hook?.receipts ?? [];
   const withReceipt = async (cell: TraceCell): Promise<LineSession> => {
     const newest = receipts.find(({ session }) => session === cell.session);
-    const receipt = newest ? await checkReceipt(agent, forecast, newest, path, key) : 'none';
+    // A prompt that had the line does not confirm a preview that lacks it.
+    const receipt =
+      newest && cell.status === 'loaded' ? await checkReceipt(agent, forecast, newest, path, key) : 'none';
     return { ...cell, receipt, receiptTime: receipt === 'none' ? undefined : newest?.time };
   };
   return Promise.all(traceLine(agent.name, forecast, path, key).map(withReceipt));

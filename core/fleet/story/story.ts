@@ -3,19 +3,18 @@ import { CONSTRAINTS_FILE, getAgentFolder } from '../../../shared/base/paths/fle
 import { buildForecast, type Forecast } from '../../../shared/preview/boot/forecast.ts';
 import { buildAgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { findLine, getLineKey, type LineKey } from '../../../shared/review/history/blame.ts';
-import { findAddedLine } from '../../../shared/review/history/origin.ts';
-import type { LineRejection, LineStory } from '../../../shared/review/history/story.ts';
+import type { LineStory } from '../../../shared/review/history/story.ts';
 import { getOutgoingRows, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
-import { describeReasonDelivery } from '../../../shared/sync/protocol/reasons.ts';
 import { getToday } from '../../platform/context.ts';
 import { openHistory } from '../history/source.ts';
 import type { StoryAgent } from './agent.ts';
-import { findAuthorship, toLineDecision } from './authorship.ts';
+import { findAuthorship } from './authorship.ts';
 import { findLineConstraint } from './constraint.ts';
 import { findLineDeployment, isLineLive } from './deployment.ts';
 import { isWriting, readLineEdits, toLineEvent } from './events.ts';
 import type { FoundLine } from './find-lines.ts';
 import { traceWithReceipts } from './receipts.ts';
+import { findRejections, listRejections } from './rejections.ts';
 import { findFirstSnapshot, toAgentWriter } from './snapshots.ts';
 
 type LinePast = Pick<LineStory, 'writer' | 'history' | 'hasOlderHistory'> &
@@ -47,35 +46,19 @@ async function readFleetPast(
 }
 
 /** For a line that is not in the fleet, only the agent's snapshots know its past. */
-async function readMachinePast(agent: StoryAgent, { path, text, state }: FoundLine, key: LineKey): Promise<LinePast> {
-  const { fleet, name, rejections } = agent;
+async function readMachinePast(agent: StoryAgent, found: FoundLine, key: LineKey): Promise<LinePast> {
+  const [{ fleet, name }, { path, state }] = [agent, found];
   const machine = await openHistory(fleet.context, fleet.root, name);
   const { edits, hasOlder } = await readLineEdits(machine, { path: getAgentFolder(name) + path, key });
-  const rejection =
-    state === 'rejected'
-      ? rejections.find(({ decision }) => decision.changes.some((change) => findAddedLine(change, text)))
-      : undefined;
+  const { snapshot, time } = (state === 'rejected' && findRejections(agent, found)[0]?.decision) || {};
   const first =
-    edits.find(isWriting)?.step ?? (await findFirstSnapshot(fleet, { ...rejection?.decision, agent: name, path, key }));
+    edits.find(isWriting)?.step ?? (await findFirstSnapshot(fleet, { agent: name, path, key, snapshot, time }));
   return {
     writer: toAgentWriter(name, first),
     history: edits.map((edit) => toLineEvent(edit, false)),
     hasOlderHistory: hasOlder,
   };
 }
-
-const listRejections = ({ rejections, loaded }: StoryAgent, text: string): LineRejection[] =>
-  rejections.flatMap((record) => {
-    const change = record.decision.changes.find((each) => findAddedLine(each, text) && !each.removed.includes(text));
-    if (!change) return [];
-    const isDeployed = !loaded.pending.some(([name]) => name === record.name);
-    return {
-      ...toLineDecision({ ...record, change }),
-      reason: record.decision.reason,
-      isDeployed,
-      delivery: describeReasonDelivery(loaded.reported?.snapshot, record.name),
-    };
-  });
 
 /** The undecided change that would take a line out of the fleet's file. */
 const findRemoval = (
@@ -117,7 +100,7 @@ export async function tellStory(agent: StoryAgent, found: FoundLine, draft?: str
     state,
     ...past,
     change: change && { id: change.id, heldBecause: change.heldBecause },
-    rejections: listRejections(agent, text),
+    rejections: listRejections(agent, found, past.decision),
     isLive: state === 'unmanaged' ? undefined : isLineLive(agent, path, text),
     sessions: isDelivered ? await traceWithReceipts(agent, forecast, path, key) : [],
     hasReceipts: loaded.reported?.snapshot.machine?.hook?.seesPrompts ?? false,

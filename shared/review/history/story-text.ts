@@ -11,6 +11,7 @@ import type {
   LineSession,
   LineState,
   LineStory,
+  LineWriter,
 } from './story.ts';
 
 type FormatTime = (time: string) => string;
@@ -58,7 +59,7 @@ const formatOccasion = ({ time, computer }: LineDecision, formatTime: FormatTime
 
 const NOT_RECORDED = 'The release that stored this decision did not record whether you read it, or on which computer.';
 
-function describeApproval(decision: LineDecision, formatTime: FormatTime): string {
+function describeApproval(decision: LineDecision, { kind }: LineWriter, formatTime: FormatTime): string {
   const [occasion, verb] = [formatOccasion(decision, formatTime), decision.isShare ? 'shared' : 'accepted'];
   const sentences: Record<LineDecision['how'], string> = {
     read: `You read and ${verb} it${occasion}.`,
@@ -67,7 +68,7 @@ function describeApproval(decision: LineDecision, formatTime: FormatTime): strin
     unknown: `It was ${verb}${occasion}. ${NOT_RECORDED}`,
     reworded: `You reworded the agent’s change, and accepted your wording${occasion}.`,
     recorded: describeNote(decision, formatTime),
-    own: 'You put it into the fleet yourself, so it needed no decision.',
+    own: `${kind === 'template' || kind === 'task' ? 'Steward put it into the fleet' : 'You put it into the fleet yourself'}, so it needed no decision.`,
     import: 'It counts as approved because you imported it. It was never in the inbox.',
     git: 'It counts as approved because it is in the fleet. Steward has no decision about it.',
   };
@@ -95,7 +96,7 @@ function describeRejection(rejection: LineRejection, isCurrent: boolean, formatT
 export function describeDecisions(story: LineStory, formatTime: FormatTime): string[] {
   const { state, decision, change, rejections, agent } = story;
   const current: Record<LineState, string | undefined> = {
-    approved: decision && describeApproval(decision, formatTime),
+    approved: decision && describeApproval(decision, story.writer, formatTime),
     note: describeNote(decision, formatTime),
     undecided: 'It is undecided, and waits in the inbox.',
     held: `It is held in the inbox, because ${HELD_REASON_LABELS[change?.heldBecause ?? 'conflict']}`,

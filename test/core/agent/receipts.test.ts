@@ -70,6 +70,23 @@ test('a line counts as confirmed only in a session kind whose real prompt had th
   expect(await getReceipts('tell the truth')).toEqual(['main differs']);
 });
 
+test('a receipt confirms neither a new copy of a line, nor a preview that has changed since', async () => {
+  const { world, promptOf, turn } = await connected();
+  const getMain = async (text) =>
+    (await world.fleet('history.why', { agent: 'ops', text, limit: 2 })).stories.map(({ sessions }) => {
+      const { status, receipt } = sessions.find(({ session }) => session === 'main');
+      return `${status} ${receipt}`;
+    });
+  await turn(await promptOf());
+  await world.seen();
+  world.edit('fleet/agents/ops/AGENTS.md', (text) => `${text}\n## Again\n\n${/.*Be brief.*/.exec(text)[0]}\n`);
+  expect(await getMain('be brief')).toEqual(['loaded confirmed', 'loaded none']);
+
+  const filler = '- This shelf was counted and found in good order.\n'.repeat(600);
+  world.edit('fleet/agents/ops/AGENTS.md', (text) => `${filler}\n${text}\n${filler}`);
+  expect(await getMain('be brief')).toEqual(['cut none', 'cut none']);
+});
+
 test('a deployment goes from sent to on disk to confirmed loaded, and the receipt contains no text', async () => {
   const { world, promptOf, turn } = await connected();
   await turn(await promptOf());

@@ -108,6 +108,51 @@ test('earlier wordings and moves are listed, and a move keeps the writer and the
   });
 });
 
+test('accepting a move or a rename says nothing about whether its lines were read', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n`, 'ws/TOOLS.md': `${LUNCH}\n` });
+  const changes = await world.report();
+  const read = changes.flatMap(({ id, added }) => (added.includes(VAN) ? id : []));
+  await world.fleet('review.accept', { ids: changes.map(({ id }) => id), read });
+  await world.deploy();
+  await world.report();
+  const getDecisions = async () => [(await why(world, 'van')).decision, (await why(world, 'lunch')).decision];
+  const before = await getDecisions();
+  expect(before.map(({ how }) => how)).toEqual(['read', 'bulk']);
+
+  world.hoursAhead = 1;
+  world.write({ 'ws/MEMORY.md': MEMORY, 'ws/AGENTS.md': `${FILES['AGENTS.md']}${VAN}\n` });
+  fs.renameSync(world.path('ws/TOOLS.md'), world.path('ws/USER.md'));
+  for (const { id, kind } of await world.report())
+    await world.fleet('review.accept', { ids: [id], read: kind === 'rename' ? [id] : [] });
+  expect((await why(world, 'lunch')).history[0]).toMatchObject({ kind: 'moved', from: 'agents/ops/TOOLS.md' });
+  expect(await getDecisions()).toEqual(before);
+});
+
+test('of two identical lines, the one that was taken in bulk is not said to be read', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}\n## Monday\n\n${VAN}\n\n## Friday\n\n${VAN}\n` });
+  const ids = (await world.report()).map(({ id }) => id);
+  await world.fleet('review.accept', { ids, read: ids.slice(0, 1) });
+  expect((await ask(world, 'van')).stories[1].decision.how).toBe('bulk');
+});
+
+test('the rejection of the same words elsewhere is not a rejection of this line', async () => {
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': `${MEMORY}${VAN}\n` } });
+  world.hoursAhead = 1;
+  for (const file of ['TOOLS.md', 'USER.md']) {
+    world.write({ [`ws/${file}`]: `${VAN}\n` });
+    const ids = (await world.report()).map(({ id }) => id);
+    await world.fleet('review.reject', { ids, reason: `Not in ${file}` });
+  }
+  const { stories } = await ask(world, 'van');
+  expect(stories.map(({ path, rejections }) => [path, ...rejections.map(({ reason }) => reason)])).toEqual([
+    ['MEMORY.md'],
+    ['USER.md', 'Not in USER.md'],
+    ['TOOLS.md', 'Not in TOOLS.md'],
+  ]);
+});
+
 test('a line that the steward reworded is the steward’s, and the agent’s wording is kept', async () => {
   const world = await new World().start();
   world.write({ 'ws/MEMORY.md': `${MEMORY}${VAN}\n` });
@@ -339,6 +384,11 @@ test('the command tells the best matches, lists the rest, and fails with a next 
     [['ops', 'no such words'], 'Try fewer words'],
     [['mail', 'payroll'], 'The files of ops have it'],
     [['ops', 'payroll', '--line', '99'], 'It is in MEMORY.md:5 and memory/day.md:1'],
+    [['ops', 'payroll', '--flie', 'MEMORY.md'], 'no option --flie'],
+    [['ops', 'payroll', '--limt=1'], 'no option --limt'],
+    [['ops', 'payroll', '-f', 'MEMORY.md'], 'no option -f'],
+    [['ops', '--', 'push', '--force'], 'No line of ops has “push --force”'],
+    [['ops', '--force is banned'], 'No line of ops has “--force is banned”'],
     [['ops', ' '], 'no text to look for'],
     [['nobody', 'payroll'], 'nobody'],
   ] as const)
