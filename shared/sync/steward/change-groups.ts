@@ -71,6 +71,8 @@ export class ChangeGroups {
     rows.forEach((row, at) => {
       const owner = this.#findInseparableOwner(row);
       if (owner) sets.join(owner, row);
+      const [left, entered] = this.#findSwappedHeadings(row);
+      if (left && entered) sets.join(left, entered);
       if (!row.change) {
         // An unchanged line links the old and the new version of its entry.
         if (row.base && row.work)
@@ -102,6 +104,12 @@ export class ChangeGroups {
     return row.change === 'move' && hasMoved && row.base?.owner === (owner.base ?? owner.replaces?.base)
       ? owner
       : undefined;
+  }
+
+  /** If both of a line's headings moved, the old and the new one. Either move alone would give a text that nobody wrote. */
+  #findSwappedHeadings({ base, work }: MergeRow): MergeRow[] {
+    const rows = [base?.parent, work?.parent].flatMap((heading) => (heading && this.#changed.get(heading)) ?? []);
+    return rows.filter(({ change }) => change === 'move');
   }
 
   /** Cached, because each of a large section's changes asks for it. */

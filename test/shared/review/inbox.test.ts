@@ -69,6 +69,17 @@ test('a move is one change, and an unrelated line in a removed one’s place is 
   expect(reported(BASE.replace('Payroll is on the 25th', 'The printer is broken')).changes).toHaveLength(2);
 });
 
+test.each(['accept', 'reject'])('two headings that changed places are one change (%s)', (action) => {
+  const toFile = (first, second) =>
+    `## ${first}\n- Read mail.\n- Post news.\n\n## ${second}\n- Delete files.\n- Pay.\n`;
+  const [base, work] = [toFile('Allowed', 'Forbidden'), toFile('Forbidden', 'Allowed')];
+  const { model, changes } = reported(work, base);
+  expect(changes).toMatchObject([{ kind: 'move', added: ['## Forbidden', '## Allowed'] }]);
+  model.decide(action, changes);
+  model.settle();
+  expect([model.read('MEMORY.md'), model.inbox()]).toEqual([action === 'accept' ? work : base, []]);
+});
+
 test('a new heading is added with the first accepted line and removed with the last rejected one; ids stay stable', () => {
   const { model, changes } = reported(`${BASE}\n## New\n\n- One.\n- Two.\n\n## Scraps\n\n- Three.\n`);
   const [first, two, three] = changes;
