@@ -108,8 +108,7 @@ export function addSyncCommands(program: CliCommand): void {
         waiting === 0
           ? 'No change is waiting.'
           : `${pluralize(waiting, 'change is', 'changes are')} waiting for your decision, in ${pluralize(waitingFiles, 'file')}. Run \`steward review\`.`,
-        result.logged > 0 &&
-          `${pluralize(result.logged, 'change to a note was', 'changes to notes were')} recorded. \`steward notes\` lists them.`,
+        result.logged > 0 && `${pluralize(result.logged, 'note was', 'notes were')} recorded. See \`steward notes\`.`,
         formatRuleResults(result.taken),
       ];
       const warnings = summarizeAlerts(alerts.filter(({ kind }) => !ALERTS_IN_PULL_OUTPUT.includes(kind)));

@@ -25,7 +25,7 @@ export function addPolicyCommands(program: CliCommand): void {
         const matchingPaths = files.map((file) => file.path).filter(createPolicyMatcher(path));
         return {
           json: result,
-          warnings: matchingPaths.length === 0 && `${agent} has no file called ${path} in the fleet yet.`,
+          warnings: matchingPaths.length === 0 && `${agent} has no file called ${path} yet.`,
           lines: `${agent}’s ${resolveNameCase(matchingPaths, path) ?? path} has the policy "${policy}". ${POLICY_LABELS[policy].meaning} ${LOCK_TIMING}`,
         };
       }
@@ -34,7 +34,7 @@ export function addPolicyCommands(program: CliCommand): void {
       if (path !== undefined && files.length === 0)
         throw new StewardError(
           'missing',
-          `${agent} has no file called ${path} in the fleet.`,
+          `${agent} has no file called ${path}.`,
           `\`steward policy ${agent}\` lists them.`,
         );
       const lines = [...groupBy(files, describeReach)].map(([reach, own]) => [

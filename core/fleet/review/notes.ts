@@ -102,7 +102,7 @@ async function recordNotes(fleet: Fleet, agent: LoadedAgent): Promise<Change[]> 
   return getUniqueChanges(items);
 }
 
-/** Returns the number of changes that were recorded. The caller must hold the fleet's lock. */
+/** Returns the number of notes whose changes were recorded. The caller must hold the fleet's lock. */
 export async function updateNotes(fleet: Fleet, name: string): Promise<number> {
   let agent = await loadAgent(fleet, name);
   if (await reopenNotes(fleet, agent)) agent = await loadAgent(fleet, name);
@@ -115,5 +115,5 @@ export async function updateNotes(fleet: Fleet, name: string): Promise<number> {
     await finishAdoption(fleet, name);
     await fleet.commit(`Finish adopting ${name}`);
   }
-  return recorded.length;
+  return new Set(recorded.map(({ path }) => path)).size;
 }

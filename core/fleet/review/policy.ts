@@ -11,7 +11,7 @@ import { withSetting } from '../../../shared/sync/fleet/config-edit.ts';
 import { getAgentConfig } from '../../../shared/sync/fleet/config.ts';
 import { resolveNameCase } from '../../../shared/sync/fleet/file-references.ts';
 import { createPolicyMatcher } from '../../../shared/sync/fleet/policies.ts';
-import { renderWorkspace, type RenderedWorkspace } from '../../../shared/sync/fleet/render.ts';
+import { getNewFileSource, renderWorkspace, type RenderedWorkspace } from '../../../shared/sync/fleet/render.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
 import { getToday } from '../../platform/context.ts';
 import { loadAgent } from '../agents/agent.ts';
@@ -25,11 +25,14 @@ export interface FilePolicy extends FileReach {
 const getSources = (fleet: Fleet, agent: string): RenderedWorkspace['sources'] =>
   renderWorkspace(agent, fleet, getProfile(getAgentConfig(fleet.config, agent).runtime)).sources;
 
+/** Also lists the files that only the workspace has, because all of their text is still undecided. */
 export async function listFilePolicies(fleet: Fleet, agent: string): Promise<FilePolicy[]> {
-  const getReach = createReachLookup((await loadAgent(fleet, agent)).syncState, fleet, getToday(fleet.context));
-  return Object.entries(getSources(fleet, agent)).map(([path, source]) => ({
+  const { syncState } = await loadAgent(fleet, agent);
+  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+  const sources = getSources(fleet, agent);
+  return Object.keys({ ...sources, ...syncState.expected.files }).map((path) => ({
     path,
-    shared: source.startsWith(SHARED_FOLDER),
+    shared: (sources[path] ?? getNewFileSource(agent, path)).startsWith(SHARED_FOLDER),
     ...getReach(path),
   }));
 }

@@ -50,7 +50,7 @@ export interface PushResult {
 
 export class Exchange {
   merged: FleetMergeResult = NOTHING_MERGED;
-  /** The number of changes to notes that were recorded. */
+  /** The number of notes whose changes were recorded. */
   recordedCount = 0;
   /** What standing rules have accepted. */
   readonly taken: RuleResult[] = [];

@@ -16,7 +16,7 @@ import { ensureSignedTip, findUnsignedEdits } from './remote-main.ts';
 import type { AgentProblem, OutgoingUpdates } from './transfer.ts';
 
 export interface PullResult extends FleetMergeResult {
-  /** The number of changes to notes that were recorded. */
+  /** The number of notes whose changes were recorded. */
   readonly logged: number;
   /** What standing rules have accepted. */
   readonly taken: readonly RuleResult[];

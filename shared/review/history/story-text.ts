@@ -114,12 +114,12 @@ export function describeDecisions(story: LineStory, formatTime: FormatTime): str
   ];
 }
 
-function describeCarrier({ deployment, state, rejections }: LineStory, formatTime: FormatTime): string {
+function describeCarrier({ deployment, state, rejections, isLive }: LineStory, formatTime: FormatTime): string {
   if (state === 'rejected')
     return rejections[0]?.isDeployed ? 'The rejection is deployed.' : 'The rejection is not deployed yet.';
   if (!deployment) return 'No deployment has carried it.';
   const { number, time, appliedAt, reason = '', deployedPath } = deployment;
-  if (time === undefined) return 'It is not deployed yet.';
+  if (time === undefined) return state === 'note' && isLive ? 'It needs no deployment.' : 'It is not deployed yet.';
   const outcomes = {
     undeployed: '',
     applied: `The machine applied it${appliedAt ? ` on ${formatTime(appliedAt)}` : ''}.`,

@@ -13,7 +13,9 @@ export interface ChangeFilter {
 export const matchesChangeFilter = (change: AnnotatedChange, { agent, file, flag, block }: ChangeFilter): boolean =>
   (agent === undefined || change.agent === agent) &&
   (file === undefined ||
-    [change.path, change.movedTo].some((path) => path === file || stripHomePrefix(path ?? '') === file)) &&
+    [change.path, change.movedTo, change.renamedFrom].some(
+      (path) => path === file || stripHomePrefix(path ?? '') === file,
+    )) &&
   (flag === undefined || change.flags.includes(flag)) &&
   (block === undefined || change.block?.id === block);
 

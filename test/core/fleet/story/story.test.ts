@@ -233,6 +233,7 @@ test('a note is recorded and never approved, until it boots and is reviewed', as
   expect(recorded).toMatchObject({ state: 'note', writer: { agent: 'ops', time: expect.any(String) } });
   expect([recorded.decision.how, imported.state, imported.writer.kind]).toEqual(['recorded', 'note', 'import']);
   for (const story of [recorded, imported]) expect(say(story) + JSON.stringify(story)).not.toMatch(/approv|accept/i);
+  expect(describeDeployment(recorded, String)).toBe('It needs no deployment. It is live in the workspace of ops.');
 
   fs.renameSync(world.path('ws/REPORT.md'), world.path('ws/TOOLS.md'));
   await acceptAll(world);
