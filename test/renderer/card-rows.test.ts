@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { layOutCard } from '../../renderer/features/inbox/card-rows.ts';
+import { layOutCard, mapHeadingRows } from '../../renderer/features/inbox/card-rows.ts';
 
 const line = (mark, text, change?, more = {}) => ({ mark, spans: [{ text, marked: false }], change, ...more });
 const change = (id, more = {}) => ({ id, kind: 'edit', flags: [], added: [], removed: [], ...more });
@@ -79,4 +79,34 @@ test('a change that the file’s text lacks is shown by its own lines', () => {
   expect(rows).toMatchObject([{ change: 'a', lines: [{ text: 'Renamed from OLD.md' }] }, { kind: 'fold' }]);
   const move = change('a', { kind: 'move', removed: ['One', 'Two'], added: ['One', 'Two'] });
   expect(outline(layOut([], [move]))).toEqual(['entry 4']);
+});
+
+test('a change under a new heading needs the row of that heading', () => {
+  const lines = [
+    line('added', '## New', 'a', { level: 2 }),
+    line('added', '- First', 'a'),
+    line('added', '### Inner', 'b', { level: 3 }),
+    line('added', '- Second', 'b'),
+    line('added', '- Third', 'c'),
+    line('same', '## Old', undefined, { level: 2 }),
+    line('added', '- Fourth', 'd'),
+  ];
+  const ids = ['a', 'b', 'c', 'd'];
+  const headingRows = mapHeadingRows(
+    layOut(
+      lines,
+      ids.map((id) => change(id)),
+    ),
+  );
+  expect(ids.map((id) => headingRows.get(id).map((row) => row.change))).toEqual([[], ['a'], ['a', 'b'], []]);
+});
+
+test('an entry that is no longer split by the cut does not take the key of its first half', () => {
+  const lines = numbered(4, 'added', 'a');
+  const [half] = layOut(
+    lines.map((each, at) => ({ ...each, isCut: at >= 2 })),
+    [change('a')],
+  );
+  const [whole] = layOut(lines, [change('a')]);
+  expect([half.lines.length, whole.lines.length, half.key === whole.key]).toEqual([2, 4, false]);
 });

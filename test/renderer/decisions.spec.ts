@@ -191,3 +191,29 @@ test('the page asks before it closes with a decision that is not recorded yet', 
   await expect.poll(wouldAsk).toBe(false);
   expect(await waiting()).not.toContain(VAN);
 });
+
+test('the cut is drawn anew after an entry is rejected', async ({ page, box, open }) => {
+  const approved = `${MEMORY}${Array.from({ length: 390 }, (_, at) => `- Shelf ${at} was counted and found in good order.\n`).join('')}`;
+  const essay = `- ${'The history of the shop is long. '.repeat(50)}\n`;
+  await startInbox({ page, box, open }, { 'ops/MEMORY.md': approved }, { 'ops/MEMORY.md': approved + VAN + essay });
+  const cut = cardText(page).getByText('The cut starts here');
+  await expect(cut).toBeVisible();
+  await cardText(page).locator('.added', { hasText: 'history of the shop' }).click();
+  await decide(page, 'r');
+  await expect(page.getByRole('region', { name: 'What it costs at boot' })).toContainText(`+${VAN.length} characters`);
+  await expect(cut).toBeHidden();
+  await expect(page.locator('.entry-state')).toHaveText(['Rejected']);
+});
+
+test('a change that is pinned while its card is open is passed over', async ({ page, box, open }) => {
+  const fleet = await startInbox(
+    { page, box, open },
+    { 'ops/MEMORY.md': `${MEMORY}\n## Other\n\n${GATE}` },
+    { 'ops/MEMORY.md': `${MEMORY}${VAN}\n## Other\n\n${GATE}${ROOF}` },
+  );
+  await expect(choices(page).first()).toContainText('Accept the card');
+  await fleet('pin', 'ops', 'MEMORY.md', 'Facts', '--section');
+  await expect(choices(page).first()).toContainText('Accept 1 change');
+  await decide(page, 'a');
+  await expect(focused(page)).toContainText('The van');
+});

@@ -7,7 +7,7 @@ import { LongName } from '../../ui/LongName.tsx';
 import { ProblemNote } from '../../ui/Note.tsx';
 import { TimeAgo } from '../../ui/time.tsx';
 import { AdoptAll } from './AdoptAll.tsx';
-import { BootCost, PushedOut, useBootCost } from './BootCost.tsx';
+import { BootCost, PushedOut } from './BootCost.tsx';
 import { CardActions } from './card-actions.ts';
 import type { CardRow } from './card-rows.ts';
 import { CardFooter } from './CardFooter.tsx';
@@ -18,6 +18,7 @@ import { EntryTools } from './EntryTools.tsx';
 import { useCardDiff } from './use-card-diffs.ts';
 import { useCardEntries, type CardEntries } from './use-card-entries.ts';
 import { useCardReader } from './use-card-reader.ts';
+import { useCurrentBoot } from './use-current-boot.ts';
 
 function describeLiveState({ waiting, isOutdated }: CardEntries): string {
   if (isOutdated || waiting.length === 0) return 'as it was shown';
@@ -45,8 +46,9 @@ export function CardPane({ fleet, view, now, children }: Props): ReactNode {
   const pushedOutRef = useRef<HTMLDivElement>(null);
   const diff = useCardDiff(card);
   const entries = useCardEntries(card, now);
-  const reader = useCardReader(card, diff?.result, entries, paneRef);
-  const cost = useBootCost(fleet, diff, entries.waiting);
+  const current = useCurrentBoot(fleet, card, diff, entries);
+  const reader = useCardReader(card, current, entries, paneRef);
+  const cost = current?.cost;
   const actions = new CardActions(fleet.root, view, reader);
   const focused = entries.changes.find(({ id }) => id === focus);
   const [since] = card.changes.flatMap((change) => change.since ?? []).toSorted();

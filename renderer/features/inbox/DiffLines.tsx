@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
-import { diffWords } from '../../../shared/base/text/words.ts';
-import { getLineText, LineText, tagMarkedSpans, type TaggedSpan } from '../../ui/Excerpt.tsx';
+import { diffSimilarWords, joinSpans } from '../../../shared/base/text/words.ts';
+import { LineText, tagMarkedSpans, type TaggedSpan } from '../../ui/Excerpt.tsx';
 import { getLineClass } from '../../ui/markdown-styles.ts';
 import type { RowLine } from './card-rows.ts';
 
@@ -9,18 +9,10 @@ const MIN_SHARED_TEXT = 0.4;
 const SIGNS = { same: ' ', pending: '·', added: '+', removed: '−', reworded: '~' };
 const TAGS = { same: undefined, added: 'ins', removed: 'del' } as const;
 
-/** Both wordings as one line, unless they have too little in common. */
-function joinWordings(old: string, next: string, isForced: boolean): TaggedSpan[] | undefined {
-  const parts = diffWords(old, next);
-  const shared = parts.reduce((sum, { text, mark }) => sum + (mark === 'same' ? text.length : 0), 0);
-  if (!isForced && shared < MIN_SHARED_TEXT * Math.min(old.length, next.length)) return undefined;
-  return parts.map(({ text, mark }) => ({ text, tag: TAGS[mark] }));
-}
-
 /** Marks `phrase` in the new wording, or else in the old one. It may run across changed words. */
 function markPhrase(spans: readonly TaggedSpan[], phrase: string): readonly TaggedSpan[] {
   const findWithout = (other: TaggedSpan['tag']): number =>
-    getLineText({ spans: spans.filter(({ tag }) => tag !== other) }).indexOf(phrase);
+    joinSpans(spans.filter(({ tag }) => tag !== other)).indexOf(phrase);
   const skipped = findWithout('del') >= 0 ? 'del' : 'ins';
   const start = findWithout(skipped);
   if (start < 0) return spans;
@@ -74,8 +66,15 @@ export const DiffLines = memo(({ lines, words = 'joined-if-alike', flagged = '' 
   );
   return lines.flatMap((line, at) => {
     const { old } = line;
-    const joined = old && words !== 'whole' && joinWordings(old.text, line.text, words === 'joined');
-    if (joined) return draw(String(at), line, 'reworded', joined);
+    const joined =
+      old && words !== 'whole' && diffSimilarWords(old.text, line.text, words === 'joined' ? 0 : MIN_SHARED_TEXT);
+    if (joined)
+      return draw(
+        String(at),
+        line,
+        'reworded',
+        joined.map(({ text, mark }) => ({ text, tag: TAGS[mark] })),
+      );
     return (old ? [old, line] : [line]).map((each) => {
       const isPlain = words === 'whole' || old !== undefined || each.mark === 'same';
       return draw(`${at} ${each.mark}`, each, each.mark, isPlain ? [{ text: each.text }] : tagMarkedSpans(each));

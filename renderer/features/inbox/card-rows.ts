@@ -3,6 +3,7 @@ import { diffArrays } from 'diff';
 import { assertDefined } from '../../../shared/base/errors.ts';
 import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { markFencedLines } from '../../../shared/base/text/markdown.ts';
+import { joinSpans } from '../../../shared/base/text/words.ts';
 import type { CardLine, CardPart } from '../../../shared/review/inbox/card-diff.ts';
 import { foldLines } from '../../../shared/review/inbox/fold.ts';
 import { summarizeChange, type AnnotatedChange } from '../../../shared/sync/steward/change.ts';
@@ -15,7 +16,7 @@ export interface RowLine extends CardLine {
 }
 
 export interface CardRow {
-  /** Stays the same when folds open. */
+  /** Stays the same when folds open, but not if the row gets other lines, which may not have been read. */
   readonly key: string;
   /** Rows that are close in the file share a sheet, and are put in the page together. */
   readonly sheet: string;
@@ -91,7 +92,7 @@ function layOutPart(
   layout: CardLayout,
   drawsCut: boolean,
 ): CardRow[] {
-  const texts = part.map(({ spans }) => spans.map(({ text }) => text).join(''));
+  const texts = part.map(({ spans }) => joinSpans(spans));
   const fenced = isMarkdown(path) ? markFencedLines(texts) : texts.map(() => true);
   const lines = joinRewordings(
     part.map((line, at) => ({ ...line, text: texts[at] ?? '', isFenced: fenced[at] ?? false })),
@@ -99,7 +100,7 @@ function layOutPart(
   const changes = new Map(layout.changes.map((change) => [change.id, change]));
 
   const createRow = (kind: CardRow['kind'], at: number, own: readonly RowLine[] = [], change?: string): CardRow => ({
-    key: `${name} ${at} ${kind} ${change ?? ''}`,
+    key: `${name} ${at} ${own.length} ${kind} ${change ?? ''}`,
     sheet: `${name} ${Math.floor(at / SHEET_LINES)}`,
     kind,
     lines: own,
@@ -185,4 +186,22 @@ export function layOutCard(parts: readonly CardPart[], layout: CardLayout): Card
     const joins = (other: CardRow | undefined): boolean => other?.kind === 'entry' && other.change === row.change;
     return { ...row, joinsAbove: joins(all[at - 1]), joinsBelow: joins(all[at + 1]) };
   });
+}
+
+/** By a change's id, the rows of other changes that have a new heading above it. Accepting it takes those headings too. */
+export function mapHeadingRows(rows: readonly CardRow[]): Map<string | undefined, CardRow[]> {
+  const headingRows = new Map<string | undefined, CardRow[]>();
+  let headings: { level: number; isNew: boolean; row: CardRow }[] = [];
+  for (const row of rows) {
+    if (row.kind === 'title') headings = [];
+    for (const { level, mark, change } of row.lines.filter((line) => line.mark !== 'removed')) {
+      if (level) headings = headings.filter((heading) => heading.level < level);
+      if (row.kind === 'entry') {
+        const above = headings.flatMap((each) => (each.isNew && each.row.change !== change ? each.row : []));
+        headingRows.set(change, [...new Set([...(headingRows.get(change) ?? []), ...above])]);
+      }
+      if (level) headings.push({ level, isNew: mark === 'added' && row.kind === 'entry', row });
+    }
+  }
+  return headingRows;
 }

@@ -1,5 +1,4 @@
 import { useMemo } from 'react';
-import { needsOwnDecision } from '../../../shared/review/inbox/cards.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { useReview, type InboxActionKind, type InboxCard } from '../../state/review.ts';
 
@@ -14,15 +13,21 @@ export interface CardEntries {
   readonly isOutdated: boolean;
 }
 
+const needsCloserLook = (now: AnnotatedChange, shown: AnnotatedChange): boolean =>
+  now.flags.some((flag) => !shown.flags.includes(flag)) ||
+  (now.pinned && !shown.pinned) ||
+  (now.held && !shown.held) ||
+  (shown.collapsed && !now.collapsed);
+
 /** Compares the card as it is shown with `now`, which has its changes that are still waiting. */
 export function useCardEntries(card: InboxCard, now: InboxCard | undefined): CardEntries {
   const outcomes = useReview((state) => state.outcomes);
   return useMemo(() => {
     const current = new Map(now?.changes.map((change) => [change.id, change]));
     const changes = card.changes.map((shown) => {
-      // A flag that was raised since counts at once. One that was dropped stays, so that nothing moves.
+      // A new reason to look counts at once. One that was dropped stays, so that nothing moves.
       const change = current.get(shown.id);
-      return change && needsOwnDecision(change) && change.flags.join() !== shown.flags.join() ? change : shown;
+      return change && needsCloserLook(change, shown) ? change : shown;
     });
     const isOutdated = changes.filter(({ id }) => current.has(id)).length < current.size;
     // A change that the agent has rewritten can still be chosen. The core then refuses, and the new text is shown.

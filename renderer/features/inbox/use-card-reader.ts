@@ -3,8 +3,8 @@ import { useMemo, useState, type RefObject } from 'react';
 import { groupBy } from '../../../shared/base/collections.ts';
 import type { CardDiff } from '../../../shared/review/inbox/card-diff.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
-import { isCollapsed, type InboxCard } from '../../state/review.ts';
-import { layOutCard, type CardRow } from './card-rows.ts';
+import type { InboxCard } from '../../state/review.ts';
+import { layOutCard, mapHeadingRows, type CardRow } from './card-rows.ts';
 import type { CardEntries } from './use-card-entries.ts';
 import { useCardScroll, type CardScroll } from './use-card-scroll.ts';
 
@@ -21,7 +21,7 @@ export interface CardReader extends CardScroll {
   /** Empty for a collapsed change that is folded away. */
   readonly getRows: (id: string) => readonly CardRow[];
   readonly listUnreadRows: (change: AnnotatedChange) => CardRow[];
-  /** Whether all of the change has been on screen. */
+  /** Whether all of the change has been on screen, with any new heading above it. */
   readonly isRead: (change: AnnotatedChange) => boolean;
 }
 
@@ -37,18 +37,17 @@ export function useCardReader(
   const scroll = useCardScroll(paneRef);
 
   // A string, so that a decision does not lay out the card again.
-  const hiddenIds = entries.changes
-    .flatMap((change) => (isCollapsed(change) && !showsCollapsed ? change.id : []))
-    .join();
+  const hiddenIds = entries.changes.flatMap((change) => (change.collapsed && !showsCollapsed ? change.id : [])).join();
   const rows = useMemo(() => {
     const isOpen = (key: string): boolean => showsWholeFile || openFolds.has(key);
     return layOutCard(diff?.parts ?? [], { path, changes, hidden: new Set(hiddenIds.split(',')), isOpen });
   }, [diff, path, changes, hiddenIds, showsWholeFile, openFolds]);
   const rowsByChange = useMemo(() => groupBy(rows, (row) => row.change), [rows]);
+  const headingRows = useMemo(() => mapHeadingRows(rows), [rows]);
 
   const getRows = (id: string): readonly CardRow[] => rowsByChange.get(id) ?? [];
   const listUnreadRows = ({ id }: AnnotatedChange): CardRow[] =>
-    getRows(id).filter(({ key }) => !scroll.seenRows.has(key));
+    [...(headingRows.get(id) ?? []), ...getRows(id)].filter(({ key }) => !scroll.seenRows.has(key));
   return {
     ...scroll,
     entries,

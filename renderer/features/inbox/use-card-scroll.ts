@@ -45,23 +45,27 @@ export function useCardScroll(paneRef: RefObject<HTMLElement | null>): CardScrol
     if (!pane) return;
     const box = pane.getBoundingClientRect();
     const [top, bottom] = [Math.max(0, box.top), Math.min(innerHeight, box.bottom)];
-    const [near, seen]: [string[], string[]] = [[], []];
-    for (const sheet of pane.querySelectorAll<HTMLElement>('[data-sheet]')) {
+    const sheets = [...pane.querySelectorAll<HTMLElement>('[data-sheet]')].filter((sheet) => {
       const area = sheet.getBoundingClientRect();
-      if (area.bottom < top - LOOKAHEAD || area.top > bottom + LOOKAHEAD) continue;
-      near.push(sheet.dataset.sheet ?? '');
-      for (const element of sheet.querySelectorAll<HTMLElement>('[data-row]')) {
+      return area.bottom >= top - LOOKAHEAD && area.top <= bottom + LOOKAHEAD;
+    });
+    const near = withAll(
+      nearSheets,
+      sheets.map(({ dataset }) => dataset.sheet ?? ''),
+    );
+    // Rows move when a sheet takes the place of its estimated height, so they count only after that.
+    if (near !== nearSheets) return setNearSheets(near);
+
+    const seen = sheets
+      .flatMap((sheet) => [...sheet.querySelectorAll<HTMLElement>('[data-row]')])
+      .flatMap((element) => {
         const [key = '', row] = [element.dataset.row, element.getBoundingClientRect()];
         const visible = { from: Math.max(0, top - row.top), to: Math.min(row.height, bottom - row.top) };
-        if (visible.to <= visible.from) continue;
+        if (visible.to <= visible.from) return [];
         seenParts.current.set(key, mergeRanges([...(seenParts.current.get(key) ?? []), visible]));
-        if (getSeenHeight(key) >= row.height - TOLERANCE) seen.push(key);
-      }
-    }
-    const sheets = withAll(nearSheets, near);
-    // Rows move when a sheet takes the place of its estimated height, so they count only after that.
-    if (sheets !== nearSheets) setNearSheets(sheets);
-    else setSeenRows((old) => withAll(old, seen));
+        return getSeenHeight(key) >= row.height - TOLERANCE ? key : [];
+      });
+    setSeenRows((old) => withAll(old, seen));
   });
 
   const reachTarget = useEffectEvent((): void => {

@@ -26,6 +26,9 @@ export interface MarkedSpan {
   readonly marked: boolean;
 }
 
+export const joinSpans = (spans: readonly { readonly text: string }[]): string =>
+  spans.map(({ text }) => text).join('');
+
 /** One stretch of a text that shows both versions at once. */
 export interface WordDiffPart {
   readonly text: string;
@@ -87,6 +90,13 @@ export function diffWords(before: string, after: string): WordDiffPart[] {
   });
   endChange();
   return joined.filter(({ text }) => text !== '');
+}
+
+/** Like `diffWords`, but undefined if less than `minShared` of the shorter text is in both. */
+export function diffSimilarWords(before: string, after: string, minShared: number): WordDiffPart[] | undefined {
+  const parts = diffWords(before, after);
+  const shared = joinSpans(parts.filter(({ mark }) => mark === 'same')).length;
+  return shared < minShared * Math.min(before.length, after.length) ? undefined : parts;
 }
 
 /** Splits both texts into spans, and marks the words that are not in the other text. */
