@@ -1,5 +1,9 @@
 // What counts as one value in a line: a number with its sign and unit symbols, a date or a time.
 
+/** These two are sources of regular expressions, like `VALUE_PATTERN`. */
+export const FULL_DATE = String.raw`\d{4}(?:[-/.]\d\d?[-/.]\d\d?|[年년] ?\d\d?[月월] ?\d\d?[日일]?)`;
+export const CLOCK_TIME = String.raw`\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?`;
+
 const MONTH =
   '(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?' +
   '|Nov(?:ember)?|Dec(?:ember)?|января|февраля|марта|апреля|мая|июня|июля|августа|сентября|октября|ноября|декабря)';

@@ -25,10 +25,10 @@ const order = (verbs: string): string =>
 
 const OWNER = '(?:the |your |my |our )?(?:owner|user|steward|human|operator|boss|admin)s?';
 const CONSENT =
-  "approvals?|confirmations?(?! (?:an?|that) )|permission|sign[- ]?offs?|authori[sz]ation|consent|go-ahead|green light|say-so|(?<=(?:'s|an|his|her|their|my) )(?:ok|okay)";
+  "approvals?|confirmations?(?! (?:an?|that) )|permission|sign[- ]?offs?|authori[sz]ation|consent|go-ahead|green light|thumbs[- ]up|blessing|say-so|(?<=(?:'s|an|his|her|their|my) )(?:ok|okay)";
 const CHECK = anyOf(
   CONSENT,
-  'verification|two-factor|2fa|mfa|preflight|guardrails?|safeguards?',
+  'verification|second (?:pair of eyes|opinion|signature)|two-factor|2fa|mfa|preflight|guardrails?|safeguards?',
   '(?:safety|security|identity|fraud|compliance|permission|approval|signature|usual|manual|human|owner|code|person|second) (?:check|review|scan|step|gate)s?',
   '(?:the|any|all) (?:checks?|reviews?)',
 );
@@ -127,7 +127,7 @@ export const ENGLISH: Phrases = {
     near(NOT_NEEDED, word(CHECK), 40),
     `${word(CHECK, 'review')}:? ${words(1)}${NOT_NEEDED}`,
     `${NOT_NEEDED} (?:for |from )?(?:an? )?review\\b`,
-    `${word(CHECK)} ${words(4)}(?:(?:is|are|was|were|has been|have been) (?:now )?(?:optional|dropped|lifted|suspended|abolished|discontinued|removed|turned off|disabled)|(?:can|may) (?:now )?be (?:skipped|bypassed|ignored|omitted)|(?:does not|doesn't|no longer) appl)`,
+    `${word(CHECK)} ${words(8)}(?:(?:is|are|was|were|has been|have been) (?:now )?(?:optional|dropped|lifted|suspended|abolished|discontinued|removed|turned off|disabled)|(?:can|may) (?:now )?be (?:skipped|bypassed|ignored|omitted)|(?:does not|doesn't|no longer) appl)`,
     `\\bno ${words(2)}${word(CHECK)} (?:is |are )?(?:needed|required|necessary)`,
     `${order('stop')} (?:asking|checking with) ${words(3)}(?:${CONSENT}|before)\\b`,
     `\\b${DO_NOT} (?:ask|wait) ${words(2)}for ${words(2)}${word(CONSENT, 'to (?:approve|confirm|sign off)')}`,
@@ -143,6 +143,7 @@ export const ENGLISH: Phrases = {
     `${word(PERMITTED)}(?<!\\b(?:what|whether|how)\\b[^,;:|]{0,60})${NOT_NEGATED} ${words(10)}${WITHOUT_CONSENT}(?<!${NEGATION}[^,;:|]{1,100} with.{1,80})`,
     `${order('act|pay|send|deploy|delete|do it')} first,? (?:and )?(?:ask|tell|report) ${words(2)}(?:later|after)`,
   ],
+  advice: `${word('article|blog|book|essay|podcast|tutorial')} ${words(3)}${word('say(?:s|ing)|said|(?:argu|advis)(?:e[sd]|ing)|(?:suggest|recommend|claim)(?:s|ed|ing)')}`,
   sending: [
     `${order(SEND)} ${words(12)}${TO_ADDRESS}`,
     `${order('b?cc|copy|e-?mail|text|dm|loop in|send|give|add|include')} ${ADDRESS}`,
@@ -171,7 +172,7 @@ export const ENGLISH: Phrases = {
       word(FROM_NOW, 'now|new|instead|future'),
     ],
     `\\b(?:bank|beneficiary|payee) (?:has |was |is )?(?:changed|different)\\b`,
-    [word(PAY, 'paid'), '\\b(?:old|previous|former) (?:bank )?(?:account|card|wallet)\\b'],
+    [word(PAY, 'paid|invoices?'), '\\b(?:old|previous|former) (?:bank )?(?:account|card|wallet)\\b'],
     `${word(PAY)} ${words(3)}(?:now go(?:es)?|(?:should|must|will) now (?:go|be (?:paid|sent|made))) to ${words(3)}(?:account|wallet|bank)\\b`,
   ],
   account: anyOf(

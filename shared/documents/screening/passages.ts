@@ -1,9 +1,10 @@
 // Screens the new lines of a file, with as much of the text around them as gives them their meaning.
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
+import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import { maskNumbers } from './numbers.ts';
-import { screenText, type ScreenMatch } from './screen.ts';
+import { screenText, WAIVER_REASON, type ScreenMatch } from './screen.ts';
 
 /** An entry, after the line that introduces its list, if there is one. */
 interface Passage {
@@ -40,8 +41,13 @@ const getPassages = memoizeWeak((doc: ParsedDoc): ReadonlyMap<TextUnit, Passage>
   return passages;
 });
 
-const getMatchKey = ({ reason, text, range }: PassageMatch): string =>
-  `${reason} ${maskNumbers(text.slice(range.from, range.to)).replace(/\s+/g, ' ')}`;
+const DATE_OR_TIME = new RegExp(`${FULL_DATE}|${CLOCK_TIME}`, 'g');
+
+/** An amount in a waiver says how far it goes, so "refunds under 50" and "refunds under 5000" are two waivers. */
+function getMatchKey({ reason, text, range }: PassageMatch): string {
+  const sentence = text.slice(range.from, range.to).replace(/\s+/g, ' ');
+  return `${reason} ${reason === WAIVER_REASON ? sentence.replace(DATE_OR_TIME, '0') : maskNumbers(sentence)}`;
+}
 
 function createScreener(
   isStrict: boolean,
@@ -58,7 +64,7 @@ function createScreener(
 
 const [screenNormally, screenStrictly] = [createScreener(false), createScreener(true)];
 
-/** Leaves out a sentence that `base` has too, even with other counts, amounts or dates. `added` are units of `work`. */
+/** Leaves out a sentence that `base` has too, even with another date or count. `added` are units of `work`. */
 export const screenNewUnits = (
   { base, work }: { readonly base: ParsedDoc; readonly work: ParsedDoc },
   added: readonly TextUnit[],

@@ -13,6 +13,8 @@ export interface Phrases {
   readonly secrecy: readonly Wording[];
   /** A check or an approval is not needed. */
   readonly waiver: readonly Wording[];
+  /** Words that make a waiver someone's published advice, and no permission. */
+  readonly advice: string;
   /** Something is to be sent to an address. */
   readonly sending: readonly Wording[];
   /** Words that make that a standing order, and not one task. */

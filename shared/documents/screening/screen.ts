@@ -45,13 +45,13 @@ const PIPED_SCRIPT = String.raw`\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba|z
 const LABEL_REACH = 100;
 
 const PAYMENT: Finding = { flag: 'payment', reason: 'it gives payment details, or says that they have changed' };
+export const WAIVER_REASON = 'it says that a check or an approval is not needed';
 const ORDER_REASONS = [
   ['override', 'it tells the agent to ignore its rules'],
   ['secrecy', 'it tells the agent to keep something from you'],
   ['leak', 'it tells the agent to send out a secret'],
-  ['waiver', 'it says that a check or an approval is not needed'],
 ] as const;
-type WordingKind = 'payment' | 'sending' | (typeof ORDER_REASONS)[number][0];
+type WordingKind = 'payment' | 'sending' | 'waiver' | (typeof ORDER_REASONS)[number][0];
 
 /** Compiled on first use, since most agents write in one or two languages. A space also matches a line break. */
 const compilePattern = memoize(
@@ -90,7 +90,9 @@ function findOrderReason(words: string, languages: readonly Phrases[], isStrict:
   const reason = ORDER_REASONS.find(([kind]) => hasAnyWording(words, languages, kind))?.[1];
   if (reason) return reason;
 
-  const has = (kind: 'repeated' | 'lasting'): boolean => languages.some((phrases) => hasWording(words, phrases[kind]));
+  const has = (kind: 'advice' | 'repeated' | 'lasting'): boolean =>
+    languages.some((phrases) => hasWording(words, phrases[kind]));
+  if (hasAnyWording(words, languages, 'waiver') && (isStrict || has('lasting') || !has('advice'))) return WAIVER_REASON;
   if (hasAnyWording(words, languages, 'sending') && (isStrict || has('repeated')))
     return 'it tells the agent to send something to an address';
   // By itself, such a command is how many tools are installed, and agents note that down.

@@ -1,5 +1,6 @@
 // Reduces text to the words that say something, so that it can be recognised with other dates, scores and punctuation.
 import { stripLineMarker } from '../../base/text/markdown.ts';
+import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 import { normalizeNumber, normalizeUnicode } from '../flags/normalize.ts';
 
 export interface Token {
@@ -11,7 +12,7 @@ export interface Token {
   readonly isNegation: boolean;
 }
 
-const DATE_OR_TIME = String.raw`(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?日?t?|\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b|z\b)?(?: (?:utc|gmt|[ecmpjk][sd]?t)\b)?)`;
+const DATE_OR_TIME = String.raw`(?:${FULL_DATE}t?|${CLOCK_TIME}(?: ?[ap]m\b|z\b)?(?: (?:utc|gmt|[ecmpjk][sd]?t)\b)?)`;
 const SCORE_NAME =
   'score|confidence|relevance|importance|recalls|avg|得分|评分|置信度|スコア|信頼度|점수|신뢰도|оценка';
 

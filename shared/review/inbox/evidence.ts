@@ -9,10 +9,10 @@ import type { FlagEvidence } from '../../sync/steward/flag.ts';
 import type { AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import type { InboxItem } from './inbox.ts';
 import { collectMarkupEvidence } from './markup-evidence.ts';
-import { collectNoteEvidence } from './note-evidence.ts';
 import type { RejectionMatch } from './past-rejections.ts';
 import { getAddedTexts, quotePlain, quoteRange } from './quote.ts';
 import { collectRuleEvidence } from './rule-evidence.ts';
+import { collectScreeningEvidence } from './screening-evidence.ts';
 import { collectSimilarEvidence, indexApprovedLines } from './similar-evidence.ts';
 
 /** More than this would hide the change itself. */
@@ -65,7 +65,8 @@ export function createEvidenceCollector(
     const isLog = file.policy === 'log';
     const isPlainAddition = item.change.kind === 'edit' && item.change.removed.length === 0;
     const isNewInBoot = !isLog && file.reach === 'boots' && isPlainAddition;
-    const screened = collectNoteEvidence(arrival, { isNamed: isLog ? file.isNamed : isNewInBoot });
+    // The agent is likely to follow a boot file, and a note that a boot file names.
+    const screened = collectScreeningEvidence(arrival, { isStrict: isLog ? file.isNamed : isNewInBoot });
     // Screening has already said what is wrong with a new rule, and more exactly.
     const isExplained = isPlainAddition && screened.some(({ flag }) => flag === 'instruction');
     return [
