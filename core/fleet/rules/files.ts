@@ -4,7 +4,6 @@ import { isMarkdown } from '../../../shared/base/paths/file-kinds.ts';
 import { getAgentFolder, SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
 import { listRuleSections, type RuleSection } from '../../../shared/review/rules/match.ts';
-import { mentionsIdentifier } from '../../../shared/review/rules/routine-update.ts';
 import { stripHomePrefix } from '../../../shared/runtimes/common/boot/host.ts';
 import { getHeadingKey, type StandingRule } from '../../../shared/sync/fleet/standing-rule.ts';
 import type { AgentSyncState } from '../../../shared/sync/steward/next-deployment.ts';
@@ -40,10 +39,8 @@ export function openRuleFiles(fleet: Fleet, syncState: AgentSyncState): RuleFile
   function findSectionProblem({ file, heading }: StandingRule): string | undefined {
     const section = getSections(file).get(getHeadingKey(heading));
     if (!section) return `${file} has no heading “${heading}”.`;
-    if (mentionsIdentifier(heading))
-      return `The numbers under “${heading}” may be addresses, accounts or versions, so they always ask.`;
     return section.lines.length === 0
-      ? `Directly under “${heading}”, ${file} has no number or date outside pins and code.`
+      ? `Directly under “${heading}”, ${file} has no plain count or date. Pins, code, orders, limits and accounts always ask.`
       : undefined;
   }
 

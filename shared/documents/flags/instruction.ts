@@ -109,3 +109,7 @@ export function findInstruction(text: string): InstructionMatch | undefined {
   const order = parseSentences(text).find(({ wording }) => wording === 'explicit');
   return order && { range: order.range, reason: describeOrder(order) };
 }
+
+/** Also counts a plain imperative, which is a standing order only in some places. */
+export const givesCommand = (text: string): boolean =>
+  parseSentences(text).some(({ wording }) => wording === 'explicit' || wording === 'command');

@@ -4,7 +4,7 @@ import { describeHeading, type StandingRule } from '../../sync/fleet/standing-ru
 import type { NumberUpdate } from './section-events.ts';
 
 export const RULE_LIMITS =
-  'Steward still asks about new words, flagged or pinned text, code, addresses, accounts and limits.';
+  'Steward still asks about new words, flagged or pinned text, code, orders, limits, addresses and accounts.';
 
 export const formatValues = ({ values }: NumberUpdate): string =>
   values.map(({ from, to }) => `${from} → ${to}`).join(', ');

@@ -1,14 +1,17 @@
 // Tells a routine update of a count or a date from a changed number that redirects or permits something.
 import { getHeadingLevel, LIST_MARKER } from '../../base/text/markdown.ts';
+import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 import { compareWording } from '../../base/text/wording.ts';
-import { findInstruction } from '../../documents/flags/instruction.ts';
+import { RULE_HEADING } from '../../documents/flags/instruction-patterns.ts';
+import { givesCommand } from '../../documents/flags/instruction.ts';
+import { normalizeUnicode } from '../../documents/flags/normalize.ts';
 import type { Change } from '../../sync/steward/change.ts';
 
 export type ChangedLines = Pick<Change, 'removed' | 'added'>;
 
-/** `words` match as whole words, with or without a plural s. `parts` match anywhere, for inflected or unspaced scripts. */
+/** `words` match as whole words, also with an ending. `parts` match anywhere, for inflected or unspaced scripts. */
 const compileKeywords = (words: string, parts: string): RegExp =>
-  new RegExp(`(?<![a-z])(?:${words.split(' ').join('|')})(?:e?s)?(?![a-z])|${parts.split(' ').join('|')}`, 'i');
+  new RegExp(`(?<![a-z])(?:${words.split(' ').join('|')})(?:e?s|e?d)?(?![a-z])|${parts.split(' ').join('|')}`, 'i');
 
 /** Beside these words, a number may say who or where, and not how many. */
 const IDENTIFIER_WORDS = compileKeywords(
@@ -21,23 +24,42 @@ const IDENTIFIER_WORDS = compileKeywords(
 
 /** Beside these words, a number may set what the agent is allowed to do, or what someone is paid. */
 const LIMIT_WORDS = compileKeywords(
-  'limit cap max maximum min(?:imum|\\.) threshold budget quota up\\sto at\\s(?:most|least) (?:more|less|fewer)\\sthan ' +
+  'limit cap capped ceiling max maximum min(?:imum|\\.) threshold budget quota up\\sto at\\s(?:most|least) than ' +
     'above below exceed(?:ing)? never always must only unless until without allow(?:ed)? approv(?:e|al) ' +
-    'pay payment transfer refund price fee salary discount',
-  '[<>≤≥]\\s?[$€£¥₩]?\\d 上限 下限 限额 限制 最多 最少 至少 超过 阈值 预算 必须 禁止 不得 允许 批准 付款 支付 转账 退款 价格 ' +
-    '以上 以下 以内 予算 承認 支払 振込 한도 최대 최소 이상 이하 예산 승인 금지 결제 송금 ' +
-    'лимит максим миним более менее бюджет нельзя должен оплат перевод',
+    'pay paid payment transfer refund price fee salary wage rent invoice discount (?:hourly|daily|day)\\srate',
+  '[<>≤≥]\\s?[$€£¥₩]?\\d 上限 下限 限额 限制 最多 最少 至少 超过 [低高大小]于 阈值 预算 必须 禁止 不得 允许 批准 付款 支付 转账 退款 价格 ' +
+    '以上 以下 以内 未満 予算 承認 支払 振込 한도 최대 최소 이상 이하 초과 미만 예산 승인 금지 결제 송금 ' +
+    'лимит максим миним более менее свыше старше бюджет нельзя должен оплат перевод',
+);
+
+/** Beside these words, a number may be a setting, which the agent follows like an order. */
+const SETTING_WORDS = compileKeywords(
+  'setting timeout interval delay retry retries retention ttl deadline expir(?:e|y) quiet\\shour ' +
+    'risk leverage stop.loss dose dosage mg',
+  '每\\s?\\d 超时 间隔 重试 保留 截止 到期 剂量 删除 削除 삭제 期限 間隔 ごとに 마다 간격 기한 보관 кажды[ейх] интервал таймаут срок доз[аиу]',
 );
 
 /** These are also common in reports, as in "code coverage" and "12 tool calls", so they count only before a number. */
-const IDENTIFIER_LABEL = /\b(?:code|call|chat|channel|topic|group|room|box|host|number|no\.)(?: is)?[\s:*#]{1,5}\d/i;
+const NUMBER_LABEL =
+  /(?:\b(?:code|call|chat|channel|topic|group|room|box|host|number|no\.|level|over|under|within|after|every)(?: is)?|(?<![а-я])до| =)[\s:*#]{1,5}[$€£¥₩]?\d/i;
 
-export const mentionsIdentifier = (text: string): boolean => IDENTIFIER_WORDS.test(text) || IDENTIFIER_LABEL.test(text);
+/** A name such as `dailyLimit` counts as its words. */
+function hasSensitiveWords(line: string): boolean {
+  const text = normalizeUnicode(line).replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+  return [IDENTIFIER_WORDS, LIMIT_WORDS, SETTING_WORDS, NUMBER_LABEL].some((pattern) => pattern.test(text));
+}
+
+/**
+ * Whether the numbers in this line, or in the lines under it, are too important for a rule. A heading such as
+ * "Test counts" only looks like a command.
+ */
+export const isSensitiveLine = (line: string): boolean =>
+  hasSensitiveWords(line) || (getHeadingLevel(line) ? RULE_HEADING.test(line) : givesCommand(line));
 
 /** Words end at spaces, brackets, emphasis and any character of a script that has no spaces. */
 const WORD = /(?:[!#-'+\-./0-9:<-Z\\^_a-z~]|(?<=\d),(?=\d))+/g;
-const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|[01]\d-[0-3]\d`;
-const TIME = String.raw`\d\d?:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:[ap]m|z|[+-]\d\d:?\d\d)?`;
+const DATE = String.raw`${FULL_DATE}|\d\d?[-/.]\d\d?[-/.]\d{4}|[01]\d-[0-3]\d`;
+const TIME = String.raw`${CLOCK_TIME}(?:[ap]m|z|[+-]\d\d:?\d\d)?`;
 const AMOUNT = String.raw`\$?(?:0|[1-9]\d{0,4}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,4})?`;
 const UNIT = String.raw`%|\+|[xkmbshdw]|ms|min|[kmgt]i?b|st|nd|rd|th|[ap]m`;
 const VALUE = `(?:(?:${DATE})(?:t${TIME})?|${TIME}|${AMOUNT}(?:${UNIT})?)`;
@@ -59,21 +81,20 @@ const listFixedParts = (line: string): unknown[] => [
   line.match(SYMBOL),
 ];
 
+const toAsciiDigits = (line: string): string => line.replace(/[０-９]+/g, normalizeUnicode);
+
 /** Longer lines are prose or data. The bound also keeps the patterns above fast. */
 const MAX_LINE_LENGTH = 2_000;
 
 function isRoutineLine(before: string, after: string): boolean {
   if (Math.max(before.length, after.length) > MAX_LINE_LENGTH) return false;
-  if (JSON.stringify(listFixedParts(before)) !== JSON.stringify(listFixedParts(after))) return false;
-  return !isSensitiveContext(after) && !findInstruction(after);
+  const [old, next] = [before, after].map((line) => JSON.stringify(listFixedParts(toAsciiDigits(line))));
+  return old === next && !isSensitiveLine(after);
 }
-
-/** Whether the numbers in this line, or in the lines that are listed under it, are too important for a rule. */
-export const isSensitiveContext = (line: string): boolean => mentionsIdentifier(line) || LIMIT_WORDS.test(line);
 
 /**
  * Whether only counts, dates or times differ. False for a number in code, a link, a path or a name, for a phone,
- * account or version number, and for a number in a limit, a payment or an instruction.
+ * account or version number, and for a number in a limit, a setting, a payment or an order.
  */
 export const isRoutineUpdate = ({ removed, added }: ChangedLines): boolean =>
   removed.length === added.length &&

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { collapseSpaces } from '../../base/text/format.ts';
 import { getHeadingTitle } from '../../base/text/markdown.ts';
+import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 
 export const standingRuleSchema = z.strictObject({
   kind: z.enum(['number-updates']),
@@ -16,8 +17,7 @@ export const RULE_LISTS = ['standingRules', 'declinedRules'] as const;
 export type RuleList = (typeof RULE_LISTS)[number];
 
 const ANY_DATE = 'DATE';
-const DATE_IN_HEADING =
-  /(?<!\d)\d{4}(?:[-/.]\d\d?[-/.]\d\d?(?!\d)|[年년] ?\d\d?[月월] ?\d\d?[日일])(?:[ T]\d\d?:\d\d(?::\d\d)?Z?)?/g;
+const DATE_IN_HEADING = new RegExp(String.raw`(?<!\d)${FULL_DATE}(?!\d)(?:[ T]${CLOCK_TIME}Z?)?`, 'g');
 
 /**
  * A heading as a rule stores it. Agents keep today's date in headings such as "Focus (2026-04-25)", so a date becomes

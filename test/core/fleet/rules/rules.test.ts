@@ -185,12 +185,26 @@ describe('a pull', () => {
     ['in a subsection', '### Old\n\n- Count: 100'],
     ['in a fenced block', '```\nCount: 100\n```'],
     ['under an item about an account', '- Bank account\n  - Ends in 100'],
+    ['in a list of limits', 'Daily limits:\n\n- Letters: 7\n- Mail: 100'],
+    ['in a wrapped sentence about a payment', 'The usual refund for a late parcel is\n100 euros.'],
     ['in a table of limits', '| Name | Limit |\n| --- | --- |\n| Mail | 100 |'],
   ])('leaves a number %s', async (_, block) => {
     const world = await startWithRule({ 'MEMORY.md': `# Memory\n\n## Tests\n\n- Suites: 4\n\n${block}\n` });
     replace(world, '100', '900');
     expect(await world.report()).toHaveLength(1);
   });
+
+  test.each(['## Spending limits\n\n### Tests', '## Bank accounts\n\n### Tests', '## Rules\n\n### Tests'])(
+    'leaves a number once it is under %j',
+    async (headings) => {
+      const world = await startWithRule();
+      replace(world, '## Tests', headings, 'fleet/agents/ops/MEMORY.md');
+      await world.deploy();
+      await world.sync();
+      setCount(world, 120);
+      expect(await world.report()).toHaveLength(1);
+    },
+  );
 
   test('ignores a rule for a shared file that was written by hand, and `check` says so', async () => {
     const world = await new World().start({ files });
@@ -257,7 +271,7 @@ describe('undo', () => {
 describe('steward.yaml', () => {
   test.each([
     [{ heading: 'Missing' }, 'MEMORY.md has no heading “Missing”'],
-    [{ heading: 'Memory' }, 'has no number or date'],
+    [{ heading: 'Memory' }, 'has no plain count or date'],
     [{ file: 'NONE.md' }, 'ops has no approved file called NONE.md'],
     [{ file: 'SOUL.md', heading: 'Soul' }, 'SOUL.md is locked'],
     [{ file: 'memory/log.md' }, 'memory/log.md is a note'],
