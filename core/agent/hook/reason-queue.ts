@@ -10,7 +10,7 @@ import {
   type ReasonMessage,
   type ReasonText,
 } from '../../../shared/sync/boot-block/reason-message.ts';
-import { tryOrUndefined } from '../../platform/disk/errors.ts';
+import { ignoreNotFound, tryOrUndefined } from '../../platform/disk/errors.ts';
 import { makeFolder } from '../../platform/disk/owner.ts';
 import type { HookSpool } from './spool.ts';
 
@@ -42,9 +42,13 @@ export class ReasonQueue {
     return stats && Math.abs(this.now.getTime() - stats.mtimeMs) < maxAgeMs;
   }
 
+  #isDelivered(id: string): boolean {
+    return fs.existsSync(this.spool.getPath(getResultFile(id)));
+  }
+
   /** Undefined if the reason is delivered, or another session has it. */
   #findFreeClaim(id: string): QueueFile | undefined {
-    if (fs.existsSync(this.spool.getPath(getResultFile(id)))) return undefined;
+    if (this.#isDelivered(id)) return undefined;
     for (let attempt = 1; attempt <= MAX_CLAIMS; attempt++) {
       const isHeld = this.#isRecent(getClaimFile(id, attempt), CLAIM_MS);
       if (isHeld !== false) return isHeld ? undefined : getClaimFile(id, attempt);
@@ -67,15 +71,27 @@ export class ReasonQueue {
     return this.now.getTime() < Number(this.spool.read('evaluating.json').until);
   }
 
+  #getOfferedFile(): { path: string; ids: string[] } | undefined {
+    const { path, ids } = asRecord(this.spool.read('reasons.json').file);
+    return typeof path === 'string' ? { path, ids: asArray(ids).map(String) } : undefined;
+  }
+
+  /** The file that the boot block points to is listed only after it was written, so if it is gone, the agent deleted it. */
+  listConfirmedByFile(): string[] {
+    const file = this.#getOfferedFile();
+    return file && !ignoreNotFound(() => fs.readFileSync(file.path, 'utf8'))?.trim() ? file.ids : [];
+  }
+
   /** Call it only for a private session. Call `confirm` when the text has been sent. */
   claim(outcome: 'session' | 'briefing', maxLength?: number): ReasonMessage | undefined {
     const { waiting, hookGivesReasons } = this.spool.read('reasons.json');
     // If the boot block points to a file, the preview shows no other message at the start of a session.
     if (!waiting || (outcome === 'session' && !hookGivesReasons) || this.#isEvalRunning()) return undefined;
+    const confirmed = this.listConfirmedByFile();
     const free = asArray(waiting)
       .filter(isReasonText)
       .flatMap((reason) => {
-        const file = this.#findFreeClaim(reason.id);
+        const file = !confirmed.includes(reason.id) && this.#findFreeClaim(reason.id);
         return file ? { ...reason, file } : [];
       });
     const message = buildReasonMessage(free, maxLength);
@@ -85,6 +101,9 @@ export class ReasonQueue {
 
   confirm(ids: readonly string[], outcome: ReasonOutcome): void {
     for (const id of ids) tryOrUndefined(() => this.spool.write(getResultFile(id), { outcome, time: this.now }));
+    // Until the next sync, the boot block still points to the file.
+    const file = ids.length > 0 ? this.#getOfferedFile() : undefined;
+    if (file?.ids.every((id) => this.#isDelivered(id))) tryOrUndefined(() => fs.rmSync(file.path));
   }
 
   /** The MCP server cannot tell which session calls it. The hook sees the same call first, and can. */

@@ -1,9 +1,9 @@
 // The stages of a sync round that offer the steward's reasons to the agent, and record which ones have reached it.
 import fs from 'node:fs';
 import path from 'node:path';
-import { z } from 'zod';
 import { diffFiles } from '../../../shared/base/paths/files.ts';
 import { DAY_MS } from '../../../shared/base/text/time.ts';
+import { asRecord } from '../../../shared/base/unknown-values.ts';
 import type { LedgerEvent } from '../../../shared/documents/ledger/event.ts';
 import { getRequestFilePath } from '../../../shared/sync/protocol/guard.ts';
 import {
@@ -17,26 +17,10 @@ import {
 } from '../../../shared/sync/protocol/reasons.ts';
 import { getDiskState, type DiskState, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
 import { writeAtomically } from '../../platform/disk/atomic.ts';
-import { ignoreNotFound, listNames } from '../../platform/disk/errors.ts';
+import { listNames } from '../../platform/disk/errors.ts';
 import { tryReadRecord, updateRecord } from '../../platform/disk/json.ts';
-import { getResultFile } from '../hook/reason-queue.ts';
+import { getResultFile, ReasonQueue } from '../hook/reason-queue.ts';
 import type { PassReading, RoundSetup } from '../workspace/round.ts';
-import type { WorkspaceState } from '../workspace/workspace-state.ts';
-
-/** The file is recorded only after it was written, so a missing file means that the agent deleted it. */
-const offerSchema = z.object({ file: z.object({ name: z.string(), ids: z.array(z.string()) }) });
-
-const readOfferedFile = ({ spool }: WorkspaceState): z.infer<typeof offerSchema>['file'] | undefined =>
-  tryReadRecord(offerSchema, spool.getPath('reasons.json'))?.file;
-
-function listConfirmedByFile(workspaceState: WorkspaceState): string[] {
-  const file = readOfferedFile(workspaceState);
-  if (!file) return [];
-  const text = ignoreNotFound(() =>
-    fs.readFileSync(getRequestFilePath(workspaceState.requestsFolder, file.name), 'utf8'),
-  );
-  return text?.trim() ? [] : file.ids;
-}
 
 /** Adds the deliveries since the last snapshot. It runs before the deployments, which may withdraw a reason. */
 export function collectReasonResults(
@@ -46,7 +30,7 @@ export function collectReasonResults(
 ): { reading: PassReading; events: LedgerEvent[] } {
   const [{ before }, now] = [reading, context.now()];
   if (!before.reasons) return { reading, events: [] };
-  const confirmed = listConfirmedByFile(workspaceState);
+  const confirmed = new ReasonQueue(workspaceState.spool, now).listConfirmedByFile();
   const getResult = (id: string): ReasonResult | undefined =>
     tryReadRecord(reasonResultSchema, workspaceState.spool.getPath(getResultFile(id))) ??
     (confirmed.includes(id) ? { outcome: 'file', time: now.toISOString() } : undefined);
@@ -64,12 +48,12 @@ export function offerReasons({ workspaceState, context }: RoundSetup, snapshot: 
   const [waiting, file] = [listWaitingReasons(snapshot), planReasonFile(snapshot)];
   const filePath = file && getRequestFilePath(requestsFolder, file.name);
   // Writing the same file again would hide that the agent has just deleted it.
-  if (filePath && file.name !== readOfferedFile(workspaceState)?.name)
+  if (filePath && filePath !== asRecord(spool.read('reasons.json').file).path)
     writeAtomically(filePath, `${file.text}\n`);
   const offer = {
     waiting: waiting.map(({ id, about, reason }) => ({ id, about, reason })),
     hookGivesReasons: hookGivesReasons(snapshot),
-    file: file && { name: file.name, ids: file.ids },
+    file: file && { path: filePath, ids: file.ids },
   };
   updateRecord(spool.getPath('reasons.json'), waiting.length > 0 ? offer : undefined, 0o600);
 

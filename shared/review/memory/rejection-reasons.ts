@@ -2,7 +2,7 @@
 import { collapseSpaces, formatList, pickApplicable, pluralize, truncate } from '../../base/text/format.ts';
 import { getHeadingLevel, getHeadingTitle, isComment, stripLineMarker } from '../../base/text/markdown.ts';
 import { replaceRawBytes } from '../../base/text/raw-bytes.ts';
-import { findInstruction } from '../../documents/flags/instruction.ts';
+import { givesCommand } from '../../documents/flags/instruction.ts';
 import { findHiddenText } from '../../documents/screening/hidden.ts';
 import { screenText } from '../../documents/screening/screen.ts';
 import { MASK_PATTERN } from '../../documents/secrets/secret.ts';
@@ -60,7 +60,7 @@ function sanitizeText(source: string): { visible: string; isHidden: boolean; isF
   return {
     visible: collapseSpaces(blankActionableParts(shown)),
     isHidden: hidden !== undefined,
-    isFlagged: Boolean(hidden ?? findInstruction(text) ?? screenText(text)[0] ?? MARKUP.test(text)),
+    isFlagged: hidden !== undefined || givesCommand(text) || screenText(text).length > 0 || MARKUP.test(text),
   };
 }
 

@@ -86,6 +86,20 @@ test('a briefing gives the reason once, within its budget, and only if the sessi
   expect(findMessageFile(world)).toBeUndefined();
 });
 
+test.each(['file', 'briefing'])(
+  'a reason that came by %s does not come the other way before the next sync',
+  async (way) => {
+    const world = await new World().start();
+    await reject(world);
+    await deliver(world);
+    const file = findMessageFile(world);
+    if (way === 'file') fs.rmSync(file);
+    const briefing = await world.tools()('briefing', PRIVATE_BRIEFING);
+    expect([briefing.includes(REASON), fs.existsSync(file)]).toEqual([way === 'briefing', false]);
+    expect(await listOutcomes(world)).toEqual([way]);
+  },
+);
+
 test('only the agent that wrote the text gets the reason, and a machine that joins later does not', async () => {
   const world = await new World().start();
   await world.fleet('fleet.addAgent', { name: 'mail', from: writeTree(world.path('mail'), FILES) });
