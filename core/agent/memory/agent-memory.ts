@@ -9,6 +9,7 @@ import type { BaseConstraint } from '../../../shared/documents/constraints/const
 import { filterEventsByKind, type CitedEntry, type TimedEvent } from '../../../shared/documents/ledger/event.ts';
 import { concatChains } from '../../../shared/documents/ledger/order.ts';
 import { getPromptConstraints } from '../../../shared/documents/preflight/validate-constraints.ts';
+import { createDeployedNoteTest } from '../../../shared/preview/boot/reach.ts';
 import type { RejectedFact } from '../../../shared/review/inbox/past-rejections.ts';
 import {
   buildWorkLog,
@@ -27,7 +28,7 @@ import { createUnsearchedFilter } from '../../../shared/sync/fleet/policies.ts';
 import { getConstraintsText, getSharedName } from '../../../shared/sync/fleet/render.ts';
 import { importAgentEdits } from '../../../shared/sync/protocol/machine.ts';
 import { createFirstSnapshot, getSnapshotRuntime, type Snapshot } from '../../../shared/sync/protocol/snapshot.ts';
-import type { Context } from '../../platform/context.ts';
+import { getToday, type Context } from '../../platform/context.ts';
 import { tryOrUndefined } from '../../platform/disk/errors.ts';
 import { readText } from '../../platform/disk/folder.ts';
 import { getBranchRef } from '../../platform/git/remote.ts';
@@ -46,8 +47,7 @@ interface SyncedState {
   readonly profile: Profile;
   readonly syncedFolders: readonly SyncedFolder[];
   readonly approved: Files;
-  /** The files of `approved` that the steward has reviewed. The others are notes. */
-  readonly reviewed: ReadonlySet<string>;
+  readonly isNote: (path: string) => boolean;
   readonly shared: readonly string[];
   readonly peerKeys: Readonly<Record<string, string>>;
   readonly rejected: ReadonlyMap<string, RejectedFact>;
@@ -64,6 +64,7 @@ export class AgentMemory {
   #synced: SyncedState | undefined;
 
   constructor(
+    private readonly context: Context,
     readonly workspaceState: WorkspaceState,
     readonly enrollment: Enrollment,
   ) {
@@ -72,7 +73,7 @@ export class AgentMemory {
 
   static open(context: Context, workspace: string): AgentMemory {
     const { workspaceState, enrollment } = openJoinedWorkspace(context, workspace);
-    return new AgentMemory(workspaceState, enrollment);
+    return new AgentMemory(context, workspaceState, enrollment);
   }
 
   async loadSyncedState(): Promise<SyncedState> {
@@ -88,12 +89,12 @@ export class AgentMemory {
     const { deployments } = await readDeployments(store, deployTip, enrollment.agent, signer, snapshot.applied - 1);
     const current = deployments.find(({ number }) => number === snapshot.applied);
     const { approved = {}, shared = [], rejected = [], peerKeys = {} } = current ?? {};
-    const reviewed = new Set(current?.reviewed);
+    const isNote = createDeployedNoteTest(enrollment.agent, snapshot, current, getToday(this.context));
     const profile = getProfile(getSnapshotRuntime(snapshot));
     const getFileVersion = (name: string): string => {
       const isAsApproved = snapshot.files[name] === approved[name] && !(name in snapshot.found);
       const undecidedState = isAsApproved || [rejected.length, name in snapshot.found && snapshot.files[name]];
-      return shortHash(approved[name], reviewed.has(name), snapshot.rules.policies, undecidedState);
+      return shortHash(approved[name], isNote(name), snapshot.rules.policies, undecidedState);
     };
     return (this.#synced = {
       tip,
@@ -101,7 +102,7 @@ export class AgentMemory {
       profile,
       syncedFolders: listSyncedFolders(profile, workspaceState.workspace, enrollment.setting?.roots),
       approved,
-      reviewed,
+      isNote,
       shared,
       peerKeys,
       rejected: new Map(rejected.map((each) => [each.fact, each])),
@@ -134,7 +135,7 @@ export class AgentMemory {
 
   /** Reads the file as the next sync would leave it: a locked file is restored, and a requested edit is made. */
   #readEntries(name: string, changedOn: string | undefined, synced: SyncedState): SearchEntry[] {
-    const { snapshot, syncedFolders, approved, reviewed, rejected } = synced;
+    const { snapshot, syncedFolders, approved, rejected } = synced;
     const pickFile = <T>(files: Readonly<Record<string, T>>): Record<string, T> =>
       pickByKey(files, (each) => each === name);
     const diskText = tryOrUndefined(() => readText(...locateSyncedFile(syncedFolders, name)));
@@ -145,7 +146,7 @@ export class AgentMemory {
     const last = { ...snapshot, files: pickFile(snapshot.files), found: pickFile(snapshot.found) };
     const text = importAgentEdits(last, disk, '').files[name];
     const { agent } = this.enrollment;
-    const isNote = !reviewed.has(name);
+    const isNote = synced.isNote(name);
     return getSearchEntries({ path: name, text, approved: approved[name], isNote, changedOn, agent, rejected });
   }
 

@@ -3,7 +3,13 @@ import { z } from 'zod';
 import { StewardError } from '../../../shared/base/errors.ts';
 import { appendLines } from '../../../shared/base/text/markdown.ts';
 import { SimilarLineIndex } from '../../../shared/documents/flags/similar-lines.ts';
-import { getSearchEntries, hashFact, hasWords, withNote, withoutNote } from '../../../shared/review/search/entry.ts';
+import {
+  getSearchEntries,
+  hashFact,
+  hasWords,
+  withOrigin,
+  withoutOrigin,
+} from '../../../shared/review/search/entry.ts';
 import { locateSyncedFile } from '../../agent/workspace/synced-folders.ts';
 import { getToday } from '../../platform/context.ts';
 import { appendAtomically } from '../../platform/disk/append.ts';
@@ -30,20 +36,20 @@ export const remember = defineTool(
         `That contains what looks like ${secret.kind}.`,
         'Write down where the secret is kept, not the secret itself.',
       );
-    const line = withNote(text.replace(/^\s*[-*+]\s+/, ''), getToday(context), [
+    const line = withOrigin(text.replace(/^\s*[-*+]\s+/, ''), getToday(context), [
       ...(source ? [`source: ${source}`] : []),
       ...(confidence === undefined ? [] : [`confidence: ${confidence}`]),
     ]);
 
     return memory.workspaceState.ledger.locked(async () => {
-      const { rejected, reviewed, profile, syncedFolders } = await memory.loadSyncedState();
+      const { rejected, isNote, profile, syncedFolders } = await memory.loadSyncedState();
       const name = `${profile.codingAgent ? '@home/' : ''}${REMEMBERED_FILE}`;
       const location = locateSyncedFile(syncedFolders, name);
       const [file, before = ''] = [resolveSafePath(...location), readText(...location)];
       const matches = (await memory.createSearcher(true))(text, 20)
         .map(({ entry }) => entry)
         // Nobody reviews a note, so a fact that is only there is still worth saving.
-        .filter(({ status, path }) => status !== 'superseded' && (reviewed.has(path) || path === name));
+        .filter(({ status, path }) => status !== 'superseded' && (!isNote(path) || path === name));
       const duplicate = [
         ...matches,
         ...getSearchEntries({ path: name, text: before, approved: undefined, rejected }),
@@ -63,7 +69,9 @@ export const remember = defineTool(
       // The same words in another order can be a correction, so a similar fact is still saved.
       const similar =
         kind === 'private' &&
-        new SimilarLineIndex(matches.map((entry) => ({ ...entry, text: withoutNote(entry.text) }))).findDuplicate(text);
+        new SimilarLineIndex(matches.map((entry) => ({ ...entry, text: withoutOrigin(entry.text) }))).findDuplicate(
+          text,
+        );
       return `Noted in ${REMEMBERED_FILE}. It waits for your steward’s review.${similar ? ` ${similar.path} has something similar: ${similar.text}` : ''}`;
     });
   },

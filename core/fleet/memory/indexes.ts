@@ -7,7 +7,7 @@ import { listAllPaths, type Files } from '../../../shared/base/paths/files.ts';
 import { SHARED_FOLDER } from '../../../shared/base/paths/fleet-layout.ts';
 import { shortHash } from '../../../shared/base/text/hash.ts';
 import { formatLocalDay } from '../../../shared/base/text/time.ts';
-import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
+import { createDeployedNoteTest, createReachLookup } from '../../../shared/preview/boot/reach.ts';
 import { listRejectedFacts } from '../../../shared/review/inbox/past-rejections.ts';
 import { toMemoryResult, type MemoryResult } from '../../../shared/review/memory/search-result.ts';
 import {
@@ -46,7 +46,7 @@ export const readAgentWork = async (fleet: Fleet, agent: LoadedAgent): Promise<W
 export interface MemoryView {
   readonly files: Files;
   readonly approved: Files;
-  /** Whether a file of `approved` is a note, whose text nobody has approved. */
+  /** Whether a file is a note, whose text nobody has approved. */
   readonly isNote: (path: string) => boolean;
   /** For each path, the file in the fleet that it comes from. */
   readonly sources: Readonly<Record<string, string>>;
@@ -77,11 +77,10 @@ async function readCurrentMemoryView(fleet: Fleet, agent: LoadedAgent): Promise<
   const snapshot = agent.reported?.snapshot;
   const deployment = snapshot && (await findDeployment(fleet, agent, snapshot.applied));
   if (!deployment) return getNextMemoryView(fleet, agent);
-  const reviewed = new Set(deployment.reviewed);
   return {
     files: snapshot.files,
     approved: deployment.approved,
-    isNote: (name) => !reviewed.has(name),
+    isNote: createDeployedNoteTest(agent.syncState.name, snapshot, deployment, getToday(fleet.context)),
     sources: buildNextDeployment(agent.syncState, fleet).rendering.sources,
     rejected: new Set(deployment.rejected?.map(({ fact }) => fact)),
     unsearched: deployment.unsearched,

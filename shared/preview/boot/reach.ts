@@ -4,13 +4,14 @@ import { findSteeringReason, type Policy, type Reach } from '../../base/paths/fi
 import { listAllPaths, type Files } from '../../base/paths/files.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { TASKS_FILE } from '../../documents/tasks/task.ts';
-import { isAttemptedOrUnknown } from '../../runtimes/common/boot/boot.ts';
+import { isAttemptedOrUnknown, type Profile } from '../../runtimes/common/boot/boot.ts';
 import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { computeBoot } from '../../runtimes/common/boot/unknown-files.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
-import { findChosenPolicy, isLocked } from '../../sync/fleet/policies.ts';
-import { getNewFileSource, renderWorkspace, type FleetFiles, type RenderedWorkspace } from '../../sync/fleet/render.ts';
+import { findChosenPolicy, isLocked, type Policies } from '../../sync/fleet/policies.ts';
+import { getNewFileSource, renderWorkspace, type FleetFiles } from '../../sync/fleet/render.ts';
 import type { Deployment } from '../../sync/protocol/deployment.ts';
+import { getSnapshotRuntime, type DiskState, type Snapshot } from '../../sync/protocol/snapshot.ts';
 import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { buildBootSource } from './forecast.ts';
 
@@ -32,11 +33,14 @@ export const describeReach = ({ reach, reason, isNamed }: FileReach): string =>
 
 export type ReachLookup = (path: string) => FileReach;
 
-/** The files that some session loads, from the workspace as it is now or as the fleet would make it. */
-function findLoadedFiles(syncState: AgentSyncState, rendering: RenderedWorkspace, today: string): Set<string> {
-  const { expected } = syncState;
-  const profile = getProfile(getAgentRuntime(syncState));
-  const settings = expected.machine?.settings ?? {};
+/** The files that some session loads, in any of these states of the workspace. */
+function findLoadedFiles(
+  snapshot: Snapshot,
+  profile: Profile,
+  disks: readonly DiskState[],
+  today: string,
+): Set<string> {
+  const settings = snapshot.machine?.settings ?? {};
   // Only a coding agent follows imports. For the others names decide, and cutting the real texts would only take time.
   const toBootTexts = (files: Files): Files =>
     profile.codingAgent
@@ -44,12 +48,8 @@ function findLoadedFiles(syncState: AgentSyncState, rendering: RenderedWorkspace
       : Object.fromEntries(
           Object.keys(files).flatMap((path) => (profile.mayLoad(path, settings) ? [[path, '.']] : [])),
         );
-  const disks = [
-    { files: toBootTexts(expected.files), block: expected.rules.block },
-    { files: toBootTexts({ ...expected.files, ...rendering.files }), block: rendering.block.text },
-  ];
-  const loaded = disks.flatMap((disk) => {
-    const source = buildBootSource(expected, disk, profile, today, {});
+  const loaded = disks.flatMap(({ files, block }) => {
+    const source = buildBootSource(snapshot, { files: toBootTexts(files), block }, profile, today, {});
     return profile.sessions.flatMap((session) =>
       computeBoot(profile, source, session).files.filter(isAttemptedOrUnknown),
     );
@@ -78,15 +78,71 @@ function createMentionTest(texts: readonly string[]): (path: string) => boolean 
   };
 }
 
+interface ReachFacts {
+  readonly policies: Policies;
+  readonly loaded: ReadonlySet<string>;
+  /** The files that the steward has written in. */
+  readonly written: ReadonlySet<string>;
+  readonly isShared: (path: string) => boolean;
+  readonly isInBlock?: (path: string) => boolean;
+}
+
+function findReach(
+  path: string,
+  { loaded, written, isShared, isInBlock }: ReachFacts,
+): Pick<FileReach, 'reach' | 'reason'> {
+  if (loaded.has(path)) return { reach: 'boots', reason: 'a session loads it at its start' };
+  if (stripHomePrefix(path) !== TASKS_FILE) {
+    if (isShared(path)) return { reach: 'boots', reason: 'it is shared with all agents' };
+    if (isInBlock?.(path)) return { reach: 'boots', reason: 'it belongs in the boot block' };
+  }
+  const reason = findSteeringReason(path) ?? (written.has(path) ? 'you have written in it' : undefined);
+  return reason ? { reach: 'steers', reason } : { reach: 'note', reason: 'no session loads it at its start' };
+}
+
+function findPolicy(path: string, reach: Reach, { policies, isShared }: ReachFacts): Policy {
+  if (isLocked(path, policies)) return 'locked';
+  // A shared file is never a log, because one agent's text would then reach the others without review.
+  if (isShared(path)) return 'review';
+  return findChosenPolicy(path, policies) ?? (reach === 'note' ? 'log' : 'review');
+}
+
+/** Which files are notes, as an agent's machine can tell. Its last deployment says so only for the files that it had. */
+export function createDeployedNoteTest(
+  agent: string,
+  snapshot: Snapshot,
+  deployment: Deployment | undefined,
+  today: string,
+): (path: string) => boolean {
+  const reviewed = new Set(deployment?.reviewed);
+  const getFacts = once((): ReachFacts => {
+    const disk = { files: snapshot.files, block: snapshot.rules.block };
+    return {
+      policies: snapshot.rules.policies,
+      loaded: findLoadedFiles(snapshot, getProfile(getSnapshotRuntime(snapshot)), [disk], today),
+      written: new Set(deployment?.written),
+      isShared: (path) => getNewFileSource(agent, path).startsWith(SHARED_FOLDER),
+    };
+  });
+  return (path) =>
+    deployment && path in deployment.approved
+      ? !reviewed.has(path)
+      : findPolicy(path, findReach(path, getFacts()).reach, getFacts()) === 'log';
+}
+
 function buildReachLookup(syncState: AgentSyncState, fleet: FleetFiles, today: string): ReachLookup {
   const { name, config, expected, authorship } = syncState;
-  const rendering = renderWorkspace(name, fleet, getProfile(getAgentRuntime(syncState)), expected.machine);
-  const loaded = findLoadedFiles(syncState, rendering, today);
+  const profile = getProfile(getAgentRuntime(syncState));
+  const rendering = renderWorkspace(name, fleet, profile, expected.machine);
+  const now = { files: expected.files, block: expected.rules.block };
+  const deployed = { files: { ...expected.files, ...rendering.files }, block: rendering.block.text };
+  const loaded = findLoadedFiles(expected, profile, [now, deployed], today);
   const [written, unreviewed] = [new Set(authorship.written), new Set(authorship.unreviewed)];
   const isShared = (path: string): boolean =>
     (rendering.sources[path] ?? getNewFileSource(name, path)).startsWith(SHARED_FOLDER);
   const isInBlock = (path: string): boolean =>
     path in rendering.sources && stripHomePrefix(path) in rendering.block.inclusion;
+  const facts = { policies: config.policies, loaded, written, isShared, isInBlock };
   const getMentionTest = once(() => {
     const live = { ...expected.machine?.readOnly, ...expected.files };
     const paths = listAllPaths(live, rendering.files).filter((path) => loaded.has(path));
@@ -96,26 +152,9 @@ function buildReachLookup(syncState: AgentSyncState, fleet: FleetFiles, today: s
     ]);
   });
 
-  function findReach(path: string): Pick<FileReach, 'reach' | 'reason'> {
-    if (loaded.has(path)) return { reach: 'boots', reason: 'a session loads it at its start' };
-    if (stripHomePrefix(path) !== TASKS_FILE) {
-      if (isShared(path)) return { reach: 'boots', reason: 'it is shared with all agents' };
-      if (isInBlock(path)) return { reach: 'boots', reason: 'it belongs in the boot block' };
-    }
-    const reason = findSteeringReason(path) ?? (written.has(path) ? 'you have written in it' : undefined);
-    return reason ? { reach: 'steers', reason } : { reach: 'note', reason: 'no session loads it at its start' };
-  }
-
-  function findPolicy(path: string, reach: Reach): Policy {
-    if (isLocked(path, config.policies)) return 'locked';
-    // A shared file is never a log, because one agent's text would then reach the others without review.
-    if (isShared(path)) return 'review';
-    return findChosenPolicy(path, config.policies) ?? (reach === 'note' ? 'log' : 'review');
-  }
-
   return memoize((path: string): FileReach => {
-    const { reach, reason } = findReach(path);
-    const policy = findPolicy(path, reach);
+    const { reach, reason } = findReach(path, facts);
+    const policy = findPolicy(path, reach, facts);
     return {
       reach,
       reason,

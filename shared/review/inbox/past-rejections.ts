@@ -7,7 +7,7 @@ import { StatementIndex } from '../../documents/screening/statement-index.ts';
 import { parseTokens, weighTokens, type Token } from '../../documents/screening/statement.ts';
 import type { Change } from '../../sync/steward/change.ts';
 import { getUndoneNames, type DecidedChange, type Decision, type NamedDecisions } from '../../sync/steward/decision.ts';
-import { getSearchEntries, hashFact, withoutNote } from '../search/entry.ts';
+import { getSearchEntries, hashFact, withoutOrigin } from '../search/entry.ts';
 
 /** One rejected change, derived from its `Decision`. */
 export interface PastRejection extends Pick<Decision, 'reason'> {
@@ -50,7 +50,7 @@ export interface RejectionMatch extends PastRejection {
   readonly times: number;
 }
 
-const parseLines = (lines: readonly string[]): Token[] => parseTokens(lines.map(withoutNote));
+const parseLines = (lines: readonly string[]): Token[] => parseTokens(lines.map(withoutOrigin));
 
 /** The same for the same words, however they are spaced. */
 const getContentKey = (kind: PastRejection['kind'], tokens: readonly Token[]): string =>

@@ -16,8 +16,17 @@ export const toMemoryResult = <Item extends SearchEntry>(
   failures: ReadonlyMap<string, number>,
 ): Item & MemoryResult => ({ ...entry, id: getEntryId(entry), warning: getFailingSourceWarning(entry, failures) });
 
-export const formatMemoryResult = ({ id, path, heading, date, status, text, warning }: MemoryResult): string =>
-  `${text} [${[id, status, heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;
+export const formatMemoryResult = ({
+  id,
+  path,
+  heading,
+  date,
+  status,
+  isInNote,
+  text,
+  warning,
+}: MemoryResult): string =>
+  `${text} [${[id, status, isInNote && 'in a note', heading ? `${path} › ${heading}` : path, date].filter(Boolean).join(', ')}]${warning ? ` ${warning}` : ''}`;
 
 export const toCitation = ({ id, path, heading, text, status }: MemoryResult): CitedEntry => ({
   id,

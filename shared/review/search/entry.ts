@@ -12,7 +12,7 @@ import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import { CONSTRAINTS } from '../../sync/boot-block/block.ts';
 
 /**
- * `note`: recorded in the fleet without review. `superseded`: text in the fleet that the agent has replaced or removed,
+ * `note`: recorded in the fleet without review. `superseded`: approved text that the agent has replaced or removed,
  * or a decision that a later one replaced.
  */
 export type EntryStatus = 'approved' | 'note' | 'unreviewed' | 'superseded';
@@ -25,6 +25,8 @@ export interface SearchEntry {
   /** As YYYY-MM-DD. */
   readonly date: string | undefined;
   readonly status: EntryStatus;
+  /** Set for an unreviewed entry of a note. It becomes a `note` when the steward's computer has screened it. */
+  readonly isInNote?: true;
 }
 
 /** The path under which agent decisions are listed. No real file has this name. */
@@ -34,17 +36,17 @@ export const DECISIONS_PSEUDO_PATH = 'decisions';
 export const getEntryId = ({ path, text }: Pick<SearchEntry, 'path' | 'text'>): string =>
   shortHash(stripHomePrefix(path), text).slice(0, 8);
 
-/** What the `remember` tool writes after the text that it saves. */
-const NOTE_SUFFIX = / \(noted \d{4}-\d\d-\d\d(?:; [^]*)?\)$/;
+/** What the `remember` tool writes after a fact: the day, the source and the confidence. */
+const ORIGIN_SUFFIX = / \(noted \d{4}-\d\d-\d\d(?:; [^]{0,600})?\)$/;
 
-export const withNote = (text: string, today: string, about: readonly string[]): string =>
+export const withOrigin = (text: string, today: string, about: readonly string[]): string =>
   `${collapseSpaces(text)} (${[`noted ${today}`, ...about.map(collapseSpaces)].join('; ')})`;
 
-export const withoutNote = (text: string): string => text.replace(NOTE_SUFFIX, '');
+export const withoutOrigin = (text: string): string => text.replace(ORIGIN_SUFFIX, '');
 
 /** The same hash for texts with the same words, whatever date they were noted on. */
 export const hashFact = (text: string): string =>
-  shortHash(normalizeLine(withoutNote(text)), withoutNote(text).match(/[<>≤≥≠]/g));
+  shortHash(normalizeLine(withoutOrigin(text)), withoutOrigin(text).match(/[<>≤≥≠]/g));
 
 const findDate = (text: string): string | undefined => /\b\d{4}-[01]\d-[0-3]\d\b/.exec(text)?.[0];
 
@@ -91,7 +93,7 @@ export interface SearchableFile {
   /** The agent's current text, and the fleet's text. */
   readonly text: string | undefined;
   readonly approved: string | undefined;
-  /** Whether the fleet's text is a note, which nobody has approved. */
+  /** Whether the file is a note, which nobody has approved. */
   readonly isNote?: boolean;
   /** The date for entries that have none of their own. */
   readonly changedOn?: string | undefined;
@@ -110,17 +112,20 @@ export function getSearchEntries(file: SearchableFile): SearchEntry[] {
   const approvedEntries = approved === text ? own : parseEntries(path, approved, agent);
   const ownTexts = new Set(own.map((entry) => entry.text));
   const approvedTexts = new Set(approvedEntries.map((entry) => entry.text));
+  // Nobody chose a note's old wording, so it has no claim against the new one.
+  const replaced = isNote ? [] : approvedEntries.filter((entry) => !ownTexts.has(entry.text));
   const toEntry = (status: EntryStatus, entry: ParsedEntry): SearchEntry => ({
     path,
     ...entry,
     status,
-    date: findDate(NOTE_SUFFIX.exec(entry.text)?.[0] ?? '') ?? findDate(entry.heading) ?? findDate(path) ?? changedOn,
+    date: findDate(ORIGIN_SUFFIX.exec(entry.text)?.[0] ?? '') ?? findDate(entry.heading) ?? findDate(path) ?? changedOn,
   });
   return [
     ...own.flatMap((entry) => {
       if (approvedTexts.has(entry.text)) return toEntry(isNote ? 'note' : 'approved', entry);
-      return rejected?.has(hashFact(entry.text)) ? [] : toEntry('unreviewed', entry);
+      if (rejected?.has(hashFact(entry.text))) return [];
+      return { ...toEntry('unreviewed', entry), ...(isNote && { isInNote: true as const }) };
     }),
-    ...approvedEntries.filter((entry) => !ownTexts.has(entry.text)).map((entry) => toEntry('superseded', entry)),
+    ...replaced.map((entry) => toEntry('superseded', entry)),
   ];
 }
