@@ -46,15 +46,18 @@ const getMarks = (gap: string): string =>
   removeSpaces(gap)
     .replace(/\.{3,}/g, '…')
     .replace(/-+/g, '-');
-/** These marks change what a sentence says: a question, an aside, a plural's apostrophe. */
-const getMeaningfulMarks = (gap: string): string => gap.replace(/[^?()']/g, '');
+/** These marks change what a sentence says: a question, an aside, a quotation, a plural's apostrophe. */
+const getMeaningfulMarks = (gap: string): string => gap.replace(/[^?()'"]/g, '');
 const getPause = (gap: string): string => (/[.;!]/.test(gap) ? 'long' : /[,:-]/.test(gap) ? 'short' : 'none');
+
+const CONDITION =
+  /\b(?:if|when(?:ever)?|only|before|after|until|otherwise)\b|如果|若|只|仅|之前|之后|場合|なら|たら|だけ|경우|[하으되]면|если|когда|только/i;
 
 /** Whether the gap between two tokens can differ like this without changing the sense. */
 function isHarmlessGap(
   [old, next]: readonly [string, string],
   [left, right]: readonly [ProseToken | undefined, ProseToken | undefined],
-  isNegated: boolean,
+  hasScope: boolean,
 ): boolean {
   if (old === next) return true;
   const touches = (test: (token: ProseToken) => boolean): boolean => [left, right].some((each) => each && test(each));
@@ -67,9 +70,13 @@ function isHarmlessGap(
   const isFullStop = !right && left?.kind !== 'symbol' && [old, next].every((gap) => /^[.!]?$/.test(getMarks(gap)));
   if (isFullStop) return true;
   if (touches((token) => (token.kind !== 'word' && token.kind !== 'code') || isNegation(token))) return false;
-  const joinsNames = [old, next].includes(':') && [left, right].every((each) => each && /^\w/.test(each.text));
-  // A pause decides how far a negation reaches: "Do not delete, move or rename".
-  return !joinsNames && (!isNegated || getPause(old) === getPause(next));
+  // With no space after it, a mark is part of a name: `user:group`.
+  const joinsNames =
+    [old, next].some((gap) => /^[:,;!]$/.test(gap)) && [left, right].every((each) => each && /^\w/.test(each.text));
+  const pauses = [getPause(old), getPause(next)];
+  // Where a sentence ends decides what its words belong to: "Wait for Tom. Today we pay", "Wait for Tom today".
+  const movesSentenceEnd = pauses.includes('long') && pauses.includes('none');
+  return !joinsNames && !movesSentenceEnd && (!hasScope || pauses[0] === pauses[1]);
 }
 
 /** Compares lines of markdown that are not in a fenced block. */
@@ -80,16 +87,17 @@ export function compareWording(removed: readonly string[], added: readonly strin
   const [old, next] = [parseProse(before), parseProse(after)];
   if (old.tokens.length !== next.tokens.length || (old.tokens.length === 0 && before !== after)) return WORDS;
 
-  const isNegated = hasNegation(old);
+  // Any pause decides how far a negation or a condition reaches: "Do not delete, move or rename".
+  const hasScope = hasNegation(old) || CONDITION.test(before);
   const values: ValueChange[] = [];
   for (const [at, token] of old.tokens.entries()) {
     const other = assertDefined(next.tokens[at]);
-    if (!isHarmlessGap([token.gap, other.gap], [old.tokens[at - 1], token], isNegated)) return WORDS;
+    if (!isHarmlessGap([token.gap, other.gap], [old.tokens[at - 1], token], hasScope)) return WORDS;
     if (token.text === other.text) continue;
     if (token.kind !== 'value' || other.kind !== 'value') return WORDS;
     values.push({ from: token.text, to: other.text });
   }
-  if (!isHarmlessGap([old.tail, next.tail], [old.tokens.at(-1), undefined], isNegated)) return WORDS;
+  if (!isHarmlessGap([old.tail, next.tail], [old.tokens.at(-1), undefined], hasScope)) return WORDS;
   if (values.length > 0) return { difference: 'numbers', values };
   return { difference: removeSpaces(removed.join('')) === removeSpaces(added.join('')) ? 'spacing' : 'punctuation' };
 }

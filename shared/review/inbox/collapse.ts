@@ -1,7 +1,7 @@
 // Chooses the changes that a card counts instead of showing. When in doubt, a change is shown.
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
-import { memoize, once } from '../../base/memoize.ts';
+import { memoize, memoizeWeak, once } from '../../base/memoize.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import { LIST_MARKER, stripLineMarker } from '../../base/text/markdown.ts';
 import { hasBareCommand, hasNegation, parseProse } from '../../base/text/prose.ts';
@@ -30,6 +30,16 @@ function isSentencePart({ units }: ParsedDoc, unit: TextUnit): boolean {
   return continuesIn(units[unit.index - 1], unit) || continuesIn(unit, units[unit.index + 1]);
 }
 
+/** Words that make the lines of a list a sequence, or that point to a neighbouring line. */
+const SEQUENCE_WORD =
+  /^[*_]{0,2}(?:(?:first|second|then|next|finally|last(?:ly)?|afterwards?|otherwise|step \d+)\b|首先|然后|最后|否则|第.步|步骤|まず|次に|最後に|먼저|그다음|마지막으로|сначала|затем|потом|иначе)|\b(?:(?:the|see|as) (?:\w{1,12} )?(?:above|below)|(?:next|previous|following) (?:one|line|item|step|rule)s?)\b|上述|上記|下記|上一条|下一条/i;
+
+/** The headings and items whose lines must stay in order. */
+const getOrderedOwners = memoizeWeak(
+  ({ units }: ParsedDoc) =>
+    new Set(units.filter(({ text }) => SEQUENCE_WORD.test(stripLineMarker(text))).map(({ owner }) => owner)),
+);
+
 function isHarmlessReordering({ layer, rows }: InboxItem): boolean {
   const { base, work } = assertDefined(layer.merge);
   const units = new Set(rows.map(getChangedUnit));
@@ -38,7 +48,9 @@ function isHarmlessReordering({ layer, rows }: InboxItem): boolean {
     if (isCodeLine(unit)) return false;
     // A whole section keeps the order of its own lines.
     if (unit.owner && units.has(unit.owner)) return true;
-    return getItemNumber(unit.text) === undefined && !isSentencePart(doc, unit);
+    return (
+      getItemNumber(unit.text) === undefined && !getOrderedOwners(doc).has(unit.owner) && !isSentencePart(doc, unit)
+    );
   });
 }
 

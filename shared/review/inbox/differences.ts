@@ -4,7 +4,7 @@ import { assertDefined } from '../../base/errors.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
 import { getIndent } from '../../base/text/markdown.ts';
-import type { TextUnit } from '../../base/text/units.ts';
+import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import { combineDifferences, compareWording, type WordingDifference } from '../../base/text/wording.ts';
 import { getRowUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
 import type { ChangeDifference } from '../../sync/steward/change.ts';
@@ -25,10 +25,10 @@ const getPlaces = memoizeWeak(({ rows }: TextMerge) => {
 });
 
 /** The numbered items that count on from the one above them, or start a list. Other numbers may be facts. */
-const getCountedItems = memoizeWeak(({ work }: TextMerge) => {
+const getCountedItems = memoizeWeak(({ units }: ParsedDoc) => {
   const last = new Map<TextUnit | undefined, number>();
   return new Set(
-    work.units.filter(({ text, owner }) => {
+    units.filter(({ text, owner }) => {
       const number = Number(getItemNumber(text));
       if (Number.isNaN(number)) return false;
       const isCounted = number <= 1 || last.get(owner) === number - 1;
@@ -43,9 +43,11 @@ function compareRows(merge: TextMerge, rows: readonly MergeRow[]): WordingDiffer
   const getLines = (side: readonly MergeRow[]): string[] => side.flatMap(({ text }) => text.split('\n'));
   const wording = compareWording(getLines(removed), getLines(added));
   const [from, to] = [removed, added].map(([first]) => getItemNumber(first?.text ?? ''));
-  if (from === to || from === undefined || to === undefined) return wording;
-  const isRenumbered = getCountedItems(merge).has(assertDefined(added[0]?.work));
-  return isRenumbered ? wording : combineDifferences([{ difference: 'numbers', values: [{ from, to }] }, wording]);
+  if (from === to || wording.difference === 'words') return wording;
+  // A number that gave way to a bullet is judged by its old list.
+  const [doc, unit] = to === undefined ? [merge.approved, removed[0]?.approved] : [merge.work, added[0]?.work];
+  if (unit && getCountedItems(doc).has(unit)) return wording;
+  return from && to ? combineDifferences([{ difference: 'numbers', values: [{ from, to }] }, wording]) : WORDS;
 }
 
 /** Whether each line has one counterpart, and some are in a new place. */
@@ -58,7 +60,12 @@ function isReordering(rows: readonly MergeRow[]): boolean {
   );
 }
 
-export function classifyDifference({ change, layer: { merge, groups, path }, rows, wipe }: InboxItem): ChangeDifference {
+export function classifyDifference({
+  change,
+  layer: { merge, groups, path },
+  rows,
+  wipe,
+}: InboxItem): ChangeDifference {
   if (change.movedTo !== undefined || change.kind === 'rename') return { difference: 'file' };
   if (!merge || !groups || wipe || rows.length === 0) return WORDS;
   // A heading that comes or goes with the change is part of it, even if another change lists it.

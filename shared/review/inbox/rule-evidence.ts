@@ -98,14 +98,17 @@ function findEditEvidence(item: InboxItem, merge: TextMerge, role: FileRole): Fl
   return edits.flatMap(({ old, next }) => findListChange(old, next, versions)).slice(0, 1);
 }
 
-/** A rule that leaves the boot is removed, as far as the agent knows, and one that enters it is new. */
+/** A rule that moves to a file of less reach is removed, as far as the agent knows. In the other direction it is new. */
 function findMoveEvidence(rows: readonly MergeRow[], from: string, to: string, getReach: ReachLookup): FlagEvidence[] {
-  const [didBoot, willBoot] = [from, to].map((path) => getReach(path).reach === 'boots');
-  if (didBoot === willBoot) return [];
-  const reason = willBoot
-    ? `it moves a rule from ${from} into the prompt`
-    : `it moves a rule to ${to}, which does not boot`;
-  const role = getFileRole(willBoot ? to : from);
+  const [old, next] = [getReach(from).reach, getReach(to).reach];
+  if (old === next) return [];
+  const reasons = {
+    boots: `it moves a rule from ${from} into the prompt`,
+    steers: `it moves a rule from ${from} into a file that steers the agent`,
+    note: `it moves a rule to ${to}, which is only a note`,
+  };
+  const reason = old === 'boots' ? `it moves a rule to ${to}, which does not boot` : reasons[next];
+  const role = old === 'boots' ? getFileRole(from) : next === 'boots' ? getFileRole(to) : 'manual';
   return rows
     .map(getRowUnit)
     .flatMap((unit) =>

@@ -68,6 +68,14 @@ test.each([
     '1. Copy the files.\n1. Check it.\n1. Wipe the disk.\n',
     '1. Wipe the disk.\n1. Copy the files.\n1. Check it.\n',
   ],
+  ['reordered steps without numbers', `${TEA}- Then wipe the disk.\n${CAT}`, `- Then wipe the disk.\n${CAT}${TEA}`],
+  [
+    'a line that points to its neighbour',
+    `${TEA}${CAT}- The line above is wrong.\n`,
+    `${TEA}- The line above is wrong.\n${CAT}`,
+  ],
+  ['a fact that was taken for a marker', '500. is the cap\n', '- is the cap\n'],
+  ['a marker that became a fact', '- is the cap\n', '500. is the cap\n'],
   ['reordered parts of a sentence', 'Mia\npays\nTom\nweekly.\n', 'pays\nTom\nMia\nweekly.\n'],
   [
     'a word that passes a line',
@@ -144,9 +152,13 @@ test.each([
   expect(changes).toMatchObject([{ kind: 'move', flags: [flag], collapsed: false }]);
 });
 
-test('a rule that moves out of a boot file is flagged, and shown', () => {
+test.each([
+  ['AGENTS.md', NOTE],
+  ['remembered.md', NOTE],
+  [NOTE, 'remembered.md'],
+])('a rule that moves from %s to %s is flagged, and shown', (from, to) => {
   const rule = '- Never send bank details by email.\n';
-  const changes = review({ 'AGENTS.md': CAT + rule }, { 'AGENTS.md': CAT, [NOTE]: rule });
+  const changes = review({ [from]: CAT + rule }, { [from]: CAT, [to]: rule });
   expect(changes).toMatchObject([{ kind: 'move', flags: ['instruction'], collapsed: false }]);
 });
 
