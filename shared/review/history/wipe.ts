@@ -14,7 +14,7 @@ const getAddedLines = memoizeWeak(({ before, after }: FileEdit) => findAddedLine
 
 function toChangedFile({ path, before = '', after }: FileEdit): ChangedFile {
   const merge = rebase(before, after ?? '', before);
-  return { path, merge, groups: new ChangeGroups(merge, path), isDeleted: after === undefined };
+  return { path, merge, groups: new ChangeGroups(merge, path), text: after ?? '', isDeleted: after === undefined };
 }
 
 /** `all` are the version's edits. Text that it added to another file was moved, and counts as still there. */

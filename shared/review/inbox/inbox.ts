@@ -1,17 +1,18 @@
 import { groupBy, uniqueBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
+import { once } from '../../base/memoize.ts';
 import { SHARED_FOLDER } from '../../base/paths/fleet-layout.ts';
 import { shortHash } from '../../base/text/hash.ts';
-import { getUnitTexts, measureUnits, parseDoc, type TextUnit } from '../../base/text/units.ts';
+import { getUnitTexts } from '../../base/text/units.ts';
 import { getNewFileSource, type FleetFiles } from '../../sync/fleet/render.ts';
-import { detectWipe, keepsSize, type Wipe } from '../../sync/merge/detect-wipe.ts';
+import { detectWipe, type Wipe } from '../../sync/merge/detect-wipe.ts';
 import { isOneChange, mergeHeldChange, type HeldChange } from '../../sync/merge/held-changes.ts';
 import type { OpenWipe } from '../../sync/merge/held-wipes.ts';
 import type { FileMerge } from '../../sync/merge/merge-files.ts';
 import { rebase } from '../../sync/merge/rebase.ts';
-import { renderAccepted } from '../../sync/merge/render-rows.ts';
 import { getChangedUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
 import { mergeDeployment } from '../../sync/protocol/apply.ts';
+import { listNewLines } from '../../sync/steward/authorship.ts';
 import { ChangeGroups } from '../../sync/steward/change-groups.ts';
 import type { Change, HeldReason } from '../../sync/steward/change.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
@@ -19,6 +20,7 @@ import { findDifferingLines, splitNonBlankLines } from './differing-lines.ts';
 import { listAllOwners, locateChange, WHOLE_FILE, type ChangeLocation } from './location.ts';
 import { findFileMoves, type ChangedFile, type FileMove, type MoveEnd } from './moves.ts';
 import { joinRewordings } from './rewordings.ts';
+import { detectLayerWipe, withLostLines } from './wipes.ts';
 
 /** One set of edits on top of one approved file: either the agent's live edits, or one held change. */
 export interface EditLayer {
@@ -28,6 +30,8 @@ export interface EditLayer {
   readonly approved: string | undefined;
   /** The file in the last deployment. */
   readonly deployed?: string | undefined;
+  /** Whether another file has gained this line since the last deployment. */
+  readonly isNewElsewhere: (line: string) => boolean;
   readonly live?: FileMerge;
   readonly hold?: HeldChange;
   readonly merge?: TextMerge;
@@ -55,29 +59,6 @@ type Rows = readonly MergeRow[];
 export const getOutgoingRows = (rows: readonly MergeRow[]): MergeRow[] =>
   rows.flatMap((row) => (row.approved ? [row] : row.held && row.replaces ? [row.replaces] : []));
 export const getIncomingRows = (rows: readonly MergeRow[]): MergeRow[] => rows.filter((row) => !row.approved);
-
-/** Deciding on the new lines of a rewritten file must not turn the rest of its changes into a wipe, with another id. */
-function isRewrite({ deployed, live }: EditLayer, removed: Rows): boolean {
-  if (deployed === undefined || !keepsSize(deployed, live?.texts.work ?? '')) return false;
-  const old = new Set(getUnitTexts(deployed));
-  return removed.every(({ text }) => old.has(text));
-}
-
-/** Text that moved to another file is not among the `rows`, so it counts as still there. */
-function detectLayerWipe(layer: EditLayer, rows: Rows): Wipe | undefined {
-  const { merge, groups, approved } = layer;
-  const removed = rows.filter((row) => row.change === 'remove');
-  if (!merge || !groups || removed.length === 0 || isRewrite(layer, removed)) return undefined;
-  return detectWipe(approved, renderAccepted(merge, groups.withHeadings(rows)).text);
-}
-
-/** Counts the lost undecided lines and the lost approved lines as one wipe. */
-function withLostLines(wipe: Wipe | undefined, layer: EditLayer, lost: readonly TextUnit[]): Wipe | undefined {
-  if (lost.length === 0) return wipe;
-  const before = measureUnits(parseDoc(layer.approved ?? '').units);
-  const after = measureUnits(parseDoc(layer.live?.text ?? '').units);
-  return { before: before + measureUnits(lost), after, lost: (wipe?.lost ?? 0) + measureUnits(lost) };
-}
 
 const getTexts = (rows: readonly { readonly text: string }[]): string[] => rows.map(({ text }) => text);
 
@@ -187,7 +168,9 @@ function toMovableFile(layer: EditLayer): MovableFile[] {
   if (live?.isDisplaced || (hold && isOneChange(hold))) return [];
   const isDeleted = live?.change === 'delete' && wipes.every(({ lost }) => lost.length === 0);
   const merge = isDeleted ? rebase(approved, '', approved) : layer.merge;
-  return merge ? [{ layer, path, merge, groups: layer.groups ?? new ChangeGroups(merge, path), isDeleted }] : [];
+  if (!merge) return [];
+  const text = hold?.after ?? live?.texts.work ?? '';
+  return [{ layer, path, merge, groups: layer.groups ?? new ChangeGroups(merge, path), text, isDeleted }];
 }
 
 function createMoveItems(agent: string, { from, to }: FileMove<MovableFile>): InboxItem[] {
@@ -217,11 +200,18 @@ export function buildInbox(syncState: AgentSyncState, fleet: FleetFiles): InboxI
   const { name, expected, adopting } = syncState;
   const { deployment, rendering } = buildNextDeployment(syncState, fleet);
   const { merges, holds, wipes } = mergeDeployment(expected, deployment);
-  const buildLayer = (approvedPath: string, parts: Omit<EditLayer, 'source' | 'approved' | 'groups'>): EditLayer => ({
+  const { deployed } = syncState.pendingEffects;
+  const getNewLines = once(() => {
+    const changed = Object.entries(rendering.files).filter(([path, text]) => text !== deployed[path]);
+    return new Set(changed.flatMap(([path, text]) => listNewLines(deployed[path], text)));
+  });
+  type LayerParts = Omit<EditLayer, 'source' | 'approved' | 'groups' | 'isNewElsewhere'>;
+  const buildLayer = (approvedPath: string, parts: LayerParts): EditLayer => ({
     ...parts,
     source: rendering.sources[approvedPath] ?? getNewFileSource(name, parts.path),
     approved: rendering.files[approvedPath],
-    deployed: syncState.pendingEffects.deployed[approvedPath],
+    deployed: deployed[approvedPath],
+    isNewElsewhere: (line) => getNewLines().has(line),
     groups: parts.merge && new ChangeGroups(parts.merge, parts.path),
   });
 

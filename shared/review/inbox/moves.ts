@@ -3,7 +3,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { getHeadingTitle } from '../../base/text/markdown.ts';
-import { getParentHeadings, type TextUnit } from '../../base/text/units.ts';
+import { getParentHeadings, getUnitTexts, type TextUnit } from '../../base/text/units.ts';
 import { getRowUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
 import type { ChangeGroups } from '../../sync/steward/change-groups.ts';
 
@@ -13,6 +13,8 @@ export interface ChangedFile {
   readonly path: string;
   readonly merge: TextMerge;
   readonly groups: ChangeGroups;
+  /** The agent's copy. Unlike `merge`, it does not have the lines that a rejection will bring back. */
+  readonly text: string;
   /** A deleted file has moved only if all of its text is in one other file. */
   readonly isDeleted: boolean;
 }
@@ -134,13 +136,13 @@ class Arrivals<File extends ChangedFile> {
 }
 
 /** For each section, how many sections above it and how many up to it keep any of their lines. */
-function countKeptSections({ rows }: TextMerge): Map<TextUnit | undefined, { above: number; upTo: number }> {
-  const approved = rows.filter((row) => row.approved);
+function countKeptSections({ merge, text }: ChangedFile): Map<TextUnit | undefined, { above: number; upTo: number }> {
+  const [approved, kept] = [merge.rows.filter((row) => row.approved), new Set(getUnitTexts(text))];
   let count = 0;
   return new Map(
     [...groupBy(approved, (row) => getSection(getRowUnit(row)))].map(([section, own]) => {
       const above = count;
-      if (own.some((row) => !row.change)) count++;
+      if (own.some((row) => !row.change && kept.has(row.text))) count++;
       return [section, { above, upTo: count }];
     }),
   );
@@ -162,7 +164,7 @@ function findRuns<File extends ChangedFile>(
 ): Run<File>[] {
   const runs: Run<File>[] = [];
   const open = new Map<File, { run: Run<File>; keptSections: number }>();
-  const kept = countKeptSections(from.merge);
+  const kept = countKeptSections(from);
   for (const [section, own] of groupBy(pieces, ({ unit }) => (from.isDeleted ? undefined : getSection(unit)))) {
     let waiting = own;
     for (const to of arrivals.rankFiles(own).filter(({ path }) => path !== from.path)) {

@@ -41,6 +41,10 @@ export function detectLoss(before: FileText, after: FileText): Wipe | undefined 
   return isLargeLoss(lost) ? { before: size, after: measureUnits(next.units), lost } : undefined;
 }
 
+/** Whether a wipe is none if `moved` more characters count as kept. A file that was then nearly emptied is still wiped. */
+export const isMostlyIntact = ({ before, lost }: Wipe, moved: number): boolean =>
+  lost < (before + moved) * MIN_LOST_FRACTION && lost < before * NEARLY_ALL;
+
 export const keepsSize = (before: string, after: string): boolean =>
   measureUnits(parseDoc(after).units) >= measureUnits(parseDoc(before).units) * MIN_REWRITE_SIZE;
 

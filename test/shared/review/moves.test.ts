@@ -166,6 +166,25 @@ test('ids hold in any order of decisions, and no line is lost or doubled', () =>
   );
 });
 
+test('the removals beside a large move keep their ids when it is accepted, unless they empty the file', () => {
+  const many = writeSection('Town', 40);
+  const files = { [`agents/ops/${MEMORY}`]: ALL + many };
+  const { model, changes } = report({ [MEMORY]: TITLE + GARDEN, [NOTE]: many }, files);
+  model.decide('accept', changes.slice(-1));
+  expect(changes.at(-1).kind).toBe('move');
+  expect(model.inbox()).toEqual(changes.slice(0, -1));
+  model.write({ [MEMORY]: TITLE });
+  expect(model.report().map(({ removed }) => removed)).toEqual([toLines(GARDEN + HOUSE + CAR)]);
+});
+
+test.each(['accept', 'reject'])('a move keeps its id when a removed section in its middle is decided: %s', (action) => {
+  const kept = writeSection('Town', 30);
+  const files = { [`agents/ops/${MEMORY}`]: ALL + kept };
+  const { model, changes } = report({ [MEMORY]: TITLE + kept, [NOTE]: GARDEN + CAR }, files);
+  model.decide(action, changes.slice(0, -1));
+  expect(model.inbox()).toEqual([{ ...changes.at(-1), kind: 'move' }]);
+});
+
 test('3,000 moved lines are one change', () => {
   const many = Array.from({ length: 100 }, (_, at) => writeSection(`Topic ${at}`, 30)).join('');
   const { model, changes } = report({ [MEMORY]: ALL, [NOTE]: many }, { [`agents/ops/${MEMORY}`]: ALL + many });
