@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/text/format.ts';
-import type { ContextLine } from '../../shared/sync/steward/change.ts';
-import type { FileDifference } from '../../shared/sync/steward/difference.ts';
+import type { ContextLine, FileDifference } from '../../shared/sync/steward/difference.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Excerpt } from '../ui/Excerpt.tsx';
 

@@ -3,14 +3,13 @@ import { Fragment, type ReactNode } from 'react';
 import type { TextRange } from '../../shared/base/text/lines.ts';
 import { markFencedLines } from '../../shared/base/text/markdown.ts';
 import { splitHiddenText } from '../../shared/review/inbox/reveal-hidden.ts';
-import type { ContextLine } from '../../shared/sync/steward/change.ts';
+import type { ContextLine } from '../../shared/sync/steward/difference.ts';
 import { formatRawCharacter, getInlineStyles, getLineClass, RAW_CHARACTER } from './markdown-styles.ts';
 import { enableKeyboardScroll } from './scrolling.ts';
 import { useShowMore } from './use-show-more.tsx';
 
 const INITIAL_LINES = 300;
-const GUTTER_SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', pending: '·', gap: '⋯' };
-const MARK_TOOLTIPS: Partial<Record<ContextLine['mark'], string>> = { pending: 'Part of another undecided change' };
+const GUTTER_SIGNS: Partial<Record<ContextLine['mark'], string>> = { added: '+', removed: '−', gap: '⋯' };
 
 const renderPlaceholder = (key: number, label: string): ReactNode => (
   <span key={key} className="raw-character">
@@ -51,7 +50,7 @@ export interface TaggedSpan {
   readonly isFlagged?: boolean;
 }
 
-export const tagMarkedSpans = ({ mark, spans }: Pick<ContextLine, 'mark' | 'spans'>): TaggedSpan[] =>
+export const tagMarkedSpans = ({ mark, spans }: { mark: string; spans: ContextLine['spans'] }): TaggedSpan[] =>
   spans.map(({ text, marked }) => ({ text, tag: marked ? (mark === 'removed' ? 'del' : 'ins') : undefined }));
 
 function locateSpans(spans: readonly TaggedSpan[]): (TextRange & TaggedSpan)[] {
@@ -80,7 +79,6 @@ function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNo
     <div
       className={`line ${line.mark} ${getLineClass(getLineText(line), fenced)}`}
       data-number={GUTTER_SIGNS[line.mark] ?? line.line}
-      title={MARK_TOOLTIPS[line.mark]}
     >
       <LineText spans={tagMarkedSpans(line)} isFenced={fenced} />
     </div>

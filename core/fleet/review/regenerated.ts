@@ -3,7 +3,6 @@ import type { FileText } from '../../../shared/base/paths/files.ts';
 import { getAgentFolder } from '../../../shared/base/paths/fleet-layout.ts';
 import { DAY_MS, formatLocalDay } from '../../../shared/base/text/time.ts';
 import type { InboxItem } from '../../../shared/review/inbox/inbox.ts';
-import { isRewrite } from '../../../shared/review/inbox/notes.ts';
 import { listNewLines } from '../../../shared/sync/steward/authorship.ts';
 import { walkFileEdits } from '../repository/file-edits.ts';
 import type { Fleet } from '../repository/fleet.ts';
@@ -13,6 +12,15 @@ const DAYS = 30;
 
 /** A day's log should only grow. An agent that keeps overwriting it is making the same mistake each time. */
 const isDatedLog = (path: string): boolean => /^(?:@home\/)?memory\/\d{4}-\d\d-\d\d[^/]*$/.test(path);
+
+const MIN_REPLACED_SHARE = 0.4;
+
+/** Whether much of a text gave way to new text. A text that was only emptied or cut short was not rewritten. */
+function isRewrite(before: FileText, after: FileText): boolean {
+  const isMuchNew = (old: FileText, next: FileText): boolean =>
+    listNewLines(old, next).join('').length > listNewLines('', next).join('').length * MIN_REPLACED_SHARE;
+  return isMuchNew(after, before) && isMuchNew(before, after);
+}
 
 const isAppended = (before: FileText, after: FileText): boolean =>
   before !== undefined && listNewLines(after, before).length === 0 && listNewLines(before, after).length > 0;

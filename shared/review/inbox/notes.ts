@@ -1,11 +1,9 @@
 // Chooses the changes that are recorded without review, and the notes that must be reviewed after all.
 import { memoize, once } from '../../base/memoize.ts';
-import type { FileText } from '../../base/paths/files.ts';
 import type { ReachLookup } from '../../preview/boot/reach.ts';
 import type { FleetFiles } from '../../sync/fleet/render.ts';
 import { findRenames } from '../../sync/merge/renames.ts';
 import { findPathClashes } from '../../sync/protocol/path-clashes.ts';
-import { listNewLines } from '../../sync/steward/authorship.ts';
 import { buildNextDeployment, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import type { EditLayer, InboxItem } from './inbox.ts';
 
@@ -59,12 +57,3 @@ const MUCH_OF_THE_NOTES = 0.4;
 
 export const isMassDeletion = (deleted: number, all: number): boolean =>
   deleted >= MANY_NOTES || (deleted >= FEW_NOTES && deleted >= all * MUCH_OF_THE_NOTES);
-
-const MIN_REPLACED_SHARE = 0.4;
-
-/** Whether much of a text gave way to new text. A text that was only emptied or cut short was not rewritten. */
-export function isRewrite(before: FileText, after: FileText): boolean {
-  const isMuchNew = (old: FileText, next: FileText): boolean =>
-    listNewLines(old, next).join('').length > listNewLines('', next).join('').length * MIN_REPLACED_SHARE;
-  return isMuchNew(after, before) && isMuchNew(before, after);
-}

@@ -2,7 +2,6 @@ import type { Reach } from '../../base/paths/file-kinds.ts';
 import { pluralize } from '../../base/text/format.ts';
 import { isComment, LIST_MARKER } from '../../base/text/markdown.ts';
 import type { ValueChange, WordingDifference } from '../../base/text/wording.ts';
-import type { MarkedSpan } from '../../base/text/words.ts';
 import type { SizeUnit } from '../../runtimes/common/boot/boot.ts';
 import type { HoldCause } from '../merge/held-changes.ts';
 import type { ChangeFlag, FlagEvidence } from './flag.ts';
@@ -57,14 +56,6 @@ export interface AnnotatedChange extends Change, ChangeDifference {
   readonly block?: { readonly id: string; readonly title: string } | undefined;
   /** When its machine first reported it. */
   readonly since?: string | undefined;
-}
-
-export interface ContextLine {
-  /** `pending` is a line of another undecided change; `gap` marks omitted lines. */
-  readonly mark: 'same' | 'added' | 'removed' | 'pending' | 'gap';
-  readonly spans: readonly MarkedSpan[];
-  /** Its number in the approved file. */
-  readonly line?: number;
 }
 
 export const HELD_REASON_LABELS: Record<HeldReason, string> = {

@@ -1,7 +1,14 @@
 import { structuredPatch } from 'diff';
 import { toLf } from '../../base/text/lines.ts';
-import { markChangedWords } from '../../base/text/words.ts';
-import type { ContextLine } from './change.ts';
+import { markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
+
+export interface ContextLine {
+  /** `gap` marks omitted lines. */
+  readonly mark: 'same' | 'added' | 'removed' | 'gap';
+  readonly spans: readonly MarkedSpan[];
+  /** Its number in the new text. */
+  readonly line?: number;
+}
 
 export interface FileDifference {
   readonly path: string;
