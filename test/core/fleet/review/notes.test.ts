@@ -264,6 +264,32 @@ describe('a note that begins to boot', () => {
     expect([await world.changes(), await reachOf(world, '@home/report.md')]).toEqual([[], 'boots review approved']);
   });
 
+  test('by the runtime’s config is reviewed whole, and is not deployed as approved before that', async () => {
+    const world = await new World().start();
+    world.write({ 'ws/memory/TOOLS.md': REPORT });
+    expect(await world.report()).toEqual([]);
+    const entries = { 'bootstrap-extra-files': { enabled: true, paths: ['memory/TOOLS.md'] } };
+    const config = { agents: { defaults: { workspace: world.path('ws') } }, hooks: { internal: { entries } } };
+    writeTree(world.env('server').HOME, { '.openclaw/openclaw.json': JSON.stringify(config) });
+    await world.sync();
+    await world.deploy();
+    expect(await deployedAsApproved(world)).not.toContain('memory/TOOLS.md');
+    expect(addedTo(await world.report(), 'memory/TOOLS.md')).toEqual(WHOLE);
+    expect(world.read('ws/memory/TOOLS.md')).toBe(REPORT);
+  });
+
+  test('by another runtime in steward.yaml is reviewed whole, and is not deployed as approved before that', async () => {
+    const world = await withNote();
+    world.edit(
+      'fleet/steward.yaml',
+      (text) => `${text.replace(/openclaw@[\d.]+/, 'own')}profiles: { own: { files: [AGENTS.md, report.md] } }\n`,
+    );
+    await world.deploy();
+    expect(await deployedAsApproved(world)).not.toContain('report.md');
+    expect(addedTo(await world.report(), 'report.md')).toEqual(WHOLE);
+    expect(world.read('ws/report.md')).toBe(REPORT);
+  });
+
   test('by the agent’s rename is a new file, whose lines can be rejected', async () => {
     const world = await withNote();
     fs.renameSync(world.path('ws/report.md'), world.path('ws/USER.md'));
