@@ -4,7 +4,7 @@ import { SESSION_LABELS } from '../../../shared/base/sessions.ts';
 import { formatNumber, formatSigned, pluralize, truncate } from '../../../shared/base/text/format.ts';
 import { diffWords } from '../../../shared/base/text/words.ts';
 import type { CardDiff, CardLine } from '../../../shared/review/inbox/card-diff.ts';
-import { describeCollapsed, describeReach } from '../../../shared/review/inbox/card-text.ts';
+import { describeCollapsed, describeSharing } from '../../../shared/review/inbox/card-text.ts';
 import { needsOwnDecision, type Card } from '../../../shared/review/inbox/cards.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { foldLines } from '../../../shared/review/inbox/fold.ts';
@@ -199,7 +199,7 @@ export function formatCard({ card, changes, diff }: CardView, inFull: boolean): 
     `${pluralize(changes.length, 'change')}${own > 0 ? `, ${formatNumber(own)} marked !` : ''}`,
   ];
   const body = [
-    changes.some(({ shared }) => shared) && describeReach(card),
+    changes.some(({ shared }) => shared) && describeSharing(card),
     formatCost(diff.cost, inFull),
     [...open.values()].filter(({ id }) => !printed.has(id)).map(formatFileChange),
     parts,

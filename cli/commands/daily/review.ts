@@ -3,14 +3,8 @@ import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { isSafeInBulk, matchesChangeFilter, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
-import {
-  CARD_SECTION_LABELS,
-  findCard,
-  needsOwnDecision,
-  type Card,
-  type Inbox,
-} from '../../../shared/review/inbox/cards.ts';
-import type { AnnotatedChange, Change } from '../../../shared/sync/steward/change.ts';
+import { CARD_SECTION_LABELS, needsOwnDecision, type Card, type Inbox } from '../../../shared/review/inbox/cards.ts';
+import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import type { Lines } from '../../common/output.ts';
@@ -37,7 +31,7 @@ async function listChanges(run: Invocation, filter: ChangeFilter): Promise<Inbox
 function narrowInbox({ changes, groups }: Inbox, ids: readonly string[]): Inbox {
   const named = new Set(
     ids.flatMap((id) => {
-      const found = changes.some((change) => change.id === id) ? [id] : findCard(groups, id)?.changes;
+      const found = changes.some((change) => change.id === id) ? [id] : groups.find((card) => card.id === id)?.changes;
       if (found) return found;
       const message = `No undecided change has the id "${id}".`;
       throw new StewardError('outdated', message, '`steward review` lists the current changes.');
@@ -96,12 +90,15 @@ async function selectChanges(
     : new StewardError('missing', 'No undecided change matches that.', '`steward review` lists the current changes.');
 }
 
-const formatDecided = (verb: string, changes: readonly Change[], left = 0, isLive = false): Lines => [
-  changes.length > 0 &&
-    `${verb} ${pluralize(changes.length, 'change')}. ${isLive ? `${changes.length === 1 ? 'It is' : 'Each is'} already live on the agent that made it.` : 'That takes effect with the next `steward deploy`.'}`,
-  left > 0 &&
-    `Skipped ${pluralize(left, 'change')}. Flagged, pinned and held changes need their own ids, and a filter also skips deletions and renames of files.`,
-];
+const NEEDS_DEPLOYMENT = 'That takes effect with the next `steward deploy`.';
+
+const formatDecided = (verb: string, count: number, isLive = false): Lines =>
+  count > 0 &&
+  `${verb} ${pluralize(count, 'change')}. ${isLive ? `${count === 1 ? 'It is' : 'Each is'} already live on the agent that made it.` : NEEDS_DEPLOYMENT}`;
+
+const formatSkipped = (count: number): Lines =>
+  count > 0 &&
+  `Skipped ${pluralize(count, 'change')}. Flagged, pinned and held changes need their own ids, and a filter also skips deletions and renames of files.`;
 
 export function addReviewCommands(program: CliCommand): void {
   withFilterOptions(program.fleetCommand('review'))
@@ -142,10 +139,15 @@ export function addReviewCommands(program: CliCommand): void {
       const result = await (text !== undefined && id
         ? run.call('review.edit', { root, id, text })
         : run.call(both ? 'review.both' : 'review.accept', { root, ids, read }));
-      const verb = both ? 'Kept both sides of' : 'Accepted';
-      const isLive = text === undefined && !both && !result.accepted.some(({ held }) => held);
-      const skipped = left + result.left;
-      return { json: { ...result, left: skipped }, lines: formatDecided(verb, result.accepted, skipped, isLive) };
+      const { accepted, inNotes } = result;
+      const isLive = text === undefined && !both && !accepted.some(({ held }) => held);
+      const lines = [
+        formatDecided(both ? 'Kept both sides of' : 'Accepted', accepted.length - inNotes, isLive),
+        inNotes > 0 && `Recorded ${pluralize(inNotes, 'change')} to notes. A note does not count as approved.`,
+        inNotes > 0 && !isLive && inNotes === accepted.length && NEEDS_DEPLOYMENT,
+        formatSkipped(left + result.left),
+      ];
+      return { json: { ...result, left: left + result.left }, lines };
     });
 
   addDecisionCommand('reject')
@@ -155,7 +157,7 @@ export function addReviewCommands(program: CliCommand): void {
     .handle(async (run, givenIds: string[], { reason, ...filter }: ChangeFilter & { reason?: string }) => {
       const { ids, read } = await selectChanges(run, givenIds, filter, () => true);
       const result = await run.call('review.reject', { root: run.root, ids, read, reason });
-      return { json: result, lines: formatDecided('Rejected', result.rejected) };
+      return { json: result, lines: formatDecided('Rejected', result.rejected.length) };
     });
 
   program
@@ -165,6 +167,6 @@ export function addReviewCommands(program: CliCommand): void {
     .example('steward share 3f9c2a71d0be')
     .handle(async (run, ids: string[]) => {
       const result = await run.call('review.share', { root: run.root, ids });
-      return { json: result, lines: formatDecided('Shared', result.shared, result.left) };
+      return { json: result, lines: [formatDecided('Shared', result.shared.length), formatSkipped(result.left)] };
     });
 }

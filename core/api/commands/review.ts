@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
+import { once } from '../../../shared/base/memoize.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
+import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
 import { buildCardDiff } from '../../../shared/review/inbox/card-diff.ts';
 import { compareBoots } from '../../../shared/review/inbox/cost.ts';
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
@@ -32,9 +34,9 @@ const decideOnChanges = (
     reason: input.reason || undefined,
   });
 
-const toAccepted = ({ changes, left }: DecisionResult): { accepted: Change[]; left: number } => ({
+const toAccepted = ({ changes, ...counts }: DecisionResult): { accepted: Change[]; inNotes: number; left: number } => ({
   accepted: changes,
-  left,
+  ...counts,
 });
 
 /** The input of a boot that has the text of the changed files. */
@@ -52,9 +54,16 @@ export const reviewCommands = {
     async (fleet, input) => {
       const { syncState } = await loadAgent(fleet, input.agent);
       const byId = groupBy(buildInbox(syncState, fleet), ({ change }) => change.id);
+      const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+      const getUnchangedBoots = once(() => compareBoots(buildBootInput(fleet, syncState, []), []));
       return input.cards.map(({ path, changes }) => {
         const items = changes.flatMap((id) => byId.get(id) ?? []);
-        return buildCardDiff(buildBootInput(fleet, syncState, items), path, items);
+        // A boot takes time in a large workspace, and changes to notes do not alter it.
+        const isInNotes = items.every(({ change, layer }) =>
+          [layer.path, change.renamedFrom ?? layer.path].every((each) => getReach(each).reach === 'note'),
+        );
+        const boots = isInNotes ? getUnchangedBoots() : compareBoots(buildBootInput(fleet, syncState, items), items);
+        return buildCardDiff(boots, path, items);
       });
     },
   ),

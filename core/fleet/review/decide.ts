@@ -80,22 +80,20 @@ function countChanges(changes: readonly Change[]): string {
   return `${pluralize(changes.length, 'change')} to ${paths.length > 3 ? pluralize(paths.length, 'file') : formatList(paths)}`;
 }
 
-/** Changes to notes are recorded, and never called accepted. */
-function formatSubject(
-  fleet: Fleet,
-  agents: readonly LoadedAgent[],
-  action: ReviewAction['action'],
-  changes: readonly Change[],
-): string {
-  const isInNote = ({ agent, path, movedTo = path }: Change): boolean => {
+function selectNoteChanges(fleet: Fleet, agents: readonly LoadedAgent[], changes: readonly Change[]): Change[] {
+  return changes.filter(({ agent, path, renamedFrom, movedTo }) => {
     const { syncState } = assertDefined(agents.find((each) => each.syncState.name === agent));
     const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
-    return getReach(path).policy === 'log' && getReach(movedTo).policy === 'log';
-  };
-  const groups = groupBy(changes, (change) => action === 'accept' && isInNote(change));
-  const [notes, others] = [groups.get(true), groups.get(false)];
-  if (!others) return `Record ${countChanges(changes)}`;
-  return `${ACTION_LABELS[action]} ${countChanges(others)}${notes ? `, and record ${countChanges(notes)}` : ''}`;
+    return [path, renamedFrom ?? movedTo ?? path].every((each) => getReach(each).policy === 'log');
+  });
+}
+
+/** Changes to notes are recorded, and never called accepted. */
+function formatSubject(action: ReviewAction['action'], changes: readonly Change[], notes: readonly Change[]): string {
+  const recorded = new Set(notes);
+  const others = changes.filter((change) => !recorded.has(change));
+  if (others.length === 0) return `Record ${countChanges(notes)}`;
+  return `${ACTION_LABELS[action]} ${countChanges(others)}${notes.length > 0 ? `, and record ${countChanges(notes)}` : ''}`;
 }
 
 /** Describes the changes, so that people can later find the decision that they want to undo. */
@@ -125,6 +123,7 @@ function toDecidedChange(item: InboxItem, how: DecisionMethod): DecidedChange {
     source: layer.source,
     kind,
     renamedFrom,
+    movedTo: destination?.layer.path,
     isWipe: wipe && true,
     heading,
     how,
@@ -139,6 +138,7 @@ const joinByFile = (changes: readonly DecidedChange[]): DecidedChange[] =>
   [...groupBy(changes, ({ path, kind }) => `${kind} ${path}`).values()].map((own) => ({
     ...assertDefined(own[0]),
     heading: undefined,
+    movedTo: undefined,
     removed: [],
     added: [],
     keys: own.flatMap(({ keys }) => keys),
@@ -202,6 +202,8 @@ export function writeDecision(
 
 export interface DecisionResult {
   readonly changes: Change[];
+  /** How many of the accepted changes are in notes, where they do not count as approved. */
+  readonly inNotes: number;
   /** How many flagged, pinned or held changes of the given cards stay undecided. */
   readonly left: number;
 }
@@ -218,8 +220,9 @@ export async function commitDecision(
   const getCards = once(() => buildCards(fleet, agents, inbox));
   const { items, read, left } = selectChangesAndCards(inbox, getCards, ids, options.read ?? [], reviewAction);
   const changes = getUniqueChanges(items);
-  if (changes.length === 0) return { changes, left };
-  const subject = formatSubject(fleet, agents, reviewAction.action, changes);
+  if (changes.length === 0) return { changes, inNotes: 0, left };
+  const notes = reviewAction.action === 'accept' ? selectNoteChanges(fleet, agents, changes) : [];
+  const subject = formatSubject(reviewAction.action, changes, notes);
   await checkNoSecret('That reason', options.reason);
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
 
@@ -237,5 +240,5 @@ export async function commitDecision(
     if (agent.syncState.adopting) await finishAdoption(fleet, name);
   }
   await fleet.commit(formatCommitMessage(subject, 'decision', formatDetail(changes, options.reason)));
-  return { changes, left };
+  return { changes, inNotes: notes.length, left };
 }

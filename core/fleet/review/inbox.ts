@@ -4,7 +4,7 @@ import { groupBy } from '../../../shared/base/collections.ts';
 import { memoize } from '../../../shared/base/memoize.ts';
 import { getUnitTexts } from '../../../shared/base/text/units.ts';
 import { annotateChanges, type AnnotationContext } from '../../../shared/review/inbox/annotate.ts';
-import { groupIntoCards, type Inbox } from '../../../shared/review/inbox/cards.ts';
+import { groupIntoCards, type Inbox, type MoveBetweenFiles } from '../../../shared/review/inbox/cards.ts';
 import { buildInbox, getIncomingRows, getOutgoingRows, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { getToday } from '../../platform/context.ts';
@@ -31,8 +31,15 @@ export const annotateInboxItems = (
   items: readonly InboxItem[],
 ): AnnotatedChange[] => (items.length === 0 ? [] : annotateChanges(items, getContext(fleet, agents)));
 
-export const buildCards = (fleet: Fleet, agents: readonly LoadedAgent[], items: readonly InboxItem[]): Inbox =>
-  groupIntoCards(annotateInboxItems(fleet, agents, items), items, getContext(fleet, agents));
+const listDecidedMoves = ({ syncState: { name }, pending }: LoadedAgent): MoveBetweenFiles[] =>
+  pending
+    .flatMap(([, { changes }]) => changes)
+    .flatMap(({ path, movedTo }) => (movedTo === undefined ? [] : { agent: name, path, movedTo }));
+
+export function buildCards(fleet: Fleet, agents: readonly LoadedAgent[], items: readonly InboxItem[]): Inbox {
+  const changes = annotateInboxItems(fleet, agents, items);
+  return groupIntoCards(changes, items, getContext(fleet, agents), agents.flatMap(listDecidedMoves));
+}
 
 /** For each repository and agent, the start times of the changes that were in the inbox at the last call. */
 const startTimeCache = new LRUCache<string, ReadonlyMap<string, string>>({ max: 1_000 });

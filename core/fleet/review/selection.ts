@@ -1,6 +1,6 @@
 // Turns the ids that the steward gave, of changes or of cards, into the changes to decide.
 import { StewardError } from '../../../shared/base/errors.ts';
-import { findCard, needsOwnDecision, type Inbox } from '../../../shared/review/inbox/cards.ts';
+import { needsOwnDecision, type Inbox } from '../../../shared/review/inbox/cards.ts';
 import type { ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import type { InboxItem } from '../../../shared/review/inbox/inbox.ts';
 
@@ -41,7 +41,7 @@ export function selectChangesAndCards(
   const skipped: string[] = [];
   for (const id of ids.filter((each) => !known.has(each))) {
     const { changes, groups } = getInbox();
-    const card = findCard(groups, id);
+    const card = groups.find((each) => each.id === id);
     if (!card) throw createOutdatedError(id);
     if (review.action === 'accept' && review.edited !== undefined)
       throw new StewardError('invalid', `"${id}" is the id of a card.`, 'Give the id of the one change to reword.');

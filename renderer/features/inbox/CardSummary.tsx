@@ -1,6 +1,6 @@
 import { FoldVertical, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeCollapsed, describeReach } from '../../../shared/review/inbox/card-text.ts';
+import { describeCollapsed, describeSharing } from '../../../shared/review/inbox/card-text.ts';
 import { isCollapsed, type InboxCard } from '../../state/review.ts';
 import { ActionButtons } from './ActionButtons.tsx';
 import type { CardReader } from './use-card-reader.ts';
@@ -30,7 +30,7 @@ export function CardSummary({ card, reader, children }: Props): ReactNode {
       {card.changes.some(({ shared, heldBecause }) => shared && heldBecause !== 'block') && (
         <div className="cluster">
           <Users className="muted" />
-          <p className="grow">{describeReach(card)}</p>
+          <p className="grow">{describeSharing(card)}</p>
         </div>
       )}
       {collapsed.length > 0 && (

@@ -3,9 +3,8 @@ import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { parseDoc } from '../../base/text/units.ts';
 import { markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
-import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { isLive, type MergeRow } from '../../sync/merge/rows.ts';
-import { compareBoots, type BootLine, type ChangeCost } from './cost.ts';
+import type { BootComparison, BootLine, ChangeCost } from './cost.ts';
 import { getIncomingRows, getOutgoingRows, type EditLayer, type InboxItem } from './inbox.ts';
 
 /** One line of a file. Blank lines are left out, except inside a fenced block. */
@@ -146,9 +145,12 @@ function listLayerLines(layer: EditLayer, items: readonly InboxItem[], isCut: Cu
   return [...lines, ...lost];
 }
 
-/** All `items` must belong to one agent, and `input` must include the text of their files. */
-export function buildCardDiff(input: AgentBootInput, path: string, items: readonly InboxItem[]): CardDiff {
-  const { cost, getBootedFile } = compareBoots(input, items);
+/** All `items` must belong to one agent. The part for `path` comes first. */
+export function buildCardDiff(
+  { cost, getBootedFile }: BootComparison,
+  path: string,
+  items: readonly InboxItem[],
+): CardDiff {
   const parts = [...groupBy(items, ({ layer }) => layer)].map(([layer, own]): CardPart => {
     const { lines, lost } = getBootedFile(layer.path);
     const isCut = createCutCheck(lines, lost);

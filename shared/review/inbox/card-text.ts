@@ -26,5 +26,5 @@ export function describeCollapsed(changes: readonly AnnotatedChange[]): string {
   return `${pluralize(changes.length, 'change has', 'changes have')} no new words: ${formatList(counts)}.`;
 }
 
-export const describeReach = ({ reaches }: Pick<Card, 'reaches'>): string =>
+export const describeSharing = ({ reaches }: Pick<Card, 'reaches'>): string =>
   `This file is shared. It reaches ${formatList(reaches)}.`;

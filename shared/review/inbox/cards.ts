@@ -1,14 +1,14 @@
 // Groups the inbox into cards, one for each file's changes, in the order in which they are reviewed.
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, groupByEach } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { memoize } from '../../base/memoize.ts';
 import { shortHash } from '../../base/text/hash.ts';
 import { compareNatural } from '../../base/text/sort.ts';
-import { createReachLookup } from '../../preview/boot/reach.ts';
+import { createReachLookup, type FileReach } from '../../preview/boot/reach.ts';
 import { isInSubfolder } from '../../runtimes/common/boot/host.ts';
 import { getProfile } from '../../runtimes/runtimes.ts';
 import { renderWorkspace, type FleetFiles } from '../../sync/fleet/render.ts';
-import type { AnnotatedChange } from '../../sync/steward/change.ts';
+import type { AnnotatedChange, Change } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
 import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import type { AnnotationContext } from './annotate.ts';
@@ -26,7 +26,7 @@ export const CARD_SECTION_LABELS: Record<CardSection, string> = {
 };
 
 export interface Card {
-  /** Stays the same while the agent leaves the file alone, even if some of the changes are decided. */
+  /** Stays the same while the agent leaves the card's files alone, even if some of the changes are decided. */
   readonly id: string;
   readonly agent: string;
   readonly path: string;
@@ -51,26 +51,26 @@ export const needsOwnDecision = ({ flags, pinned, held }: AnnotatedChange): bool
 const getRiskRank = (change: AnnotatedChange): number =>
   change.flags[0] ? CHANGE_FLAGS.indexOf(change.flags[0]) : CHANGE_FLAGS.length + Number(!needsOwnDecision(change));
 
-/** Covers what the agent wrote, and not the list of changes, which every decision shortens. */
-function hashAgentText({ name, expected }: AgentSyncState, path: string, items: readonly InboxItem[]): string {
+/** Text that moved from one of an agent's files to another. */
+export type MoveBetweenFiles = Pick<Change, 'agent' | 'path' | 'movedTo'>;
+
+/**
+ * The id covers what the agent wrote, and not the list of changes, which every decision shortens. `paths` also has the
+ * files that text moved from or to, because a write there can turn a move into a plain removal.
+ */
+function createCardId(
+  { name, expected }: AgentSyncState,
+  paths: readonly string[],
+  isNote: boolean,
+  items: readonly InboxItem[],
+): string {
   const tracks = items.flatMap(({ layer: { live } }) => (live ? (live.origins ?? [live]) : []));
-  const paths = [...new Set([path, ...tracks.map((track) => track.paths.work)])].toSorted();
-  const holds = expected.holds.flatMap((hold) => (paths.includes(hold.path) ? hold.id : []));
-  const texts = paths.map((each) => [each, expected.files[each]]);
-  return shortHash('card', name, path, texts, holds);
-}
-
-/** A move from or to another file adds a suffix. The old id then misses the card, and the new one outlasts the move. */
-function createCardId(syncState: AgentSyncState, path: string, isNote: boolean, items: readonly InboxItem[]): string {
-  const own = items.filter(({ layer }) => layer.path === path);
+  const files = new Set([...paths, ...tracks.map((track) => track.paths.work)]);
+  const holds = expected.holds.flatMap((hold) => (files.has(hold.path) ? hold.id : []));
+  const texts = [...files].toSorted().map((path) => [path, expected.files[path]]);
   // A note that begins to boot brings all its lines to the card, although its text is the same.
-  const id = shortHash(hashAgentText(syncState, path, own), isNote);
-  const isMove = own.length < items.length;
-  return isMove ? id + shortHash(syncState.expected.files).slice(0, 4) : id;
+  return shortHash('card', name, paths[0], texts, holds, isNote);
 }
-
-export const findCard = (cards: readonly Card[], id: string): Card | undefined =>
-  cards.find((card) => id.startsWith(card.id) && /^(?:[\da-f]{4})?$/.test(id.slice(card.id.length)));
 
 /** An agent does not get a shared file if it has its own file of that name. */
 function listReachedAgents(source: string, syncStates: readonly AgentSyncState[], fleet: FleetFiles): string[] {
@@ -81,39 +81,45 @@ function listReachedAgents(source: string, syncStates: readonly AgentSyncState[]
   });
 }
 
-function chooseSection(changes: readonly AnnotatedChange[], isNote: boolean): CardSection {
+function chooseSection(changes: readonly AnnotatedChange[], isLog: boolean): CardSection {
   if (changes.some(({ flags }) => flags.includes('wipe'))) return 'wipe';
   if (changes.some(({ reach }) => reach === 'boots')) return 'boots';
-  return isNote ? 'note' : 'steers';
+  return isLog ? 'note' : 'steers';
 }
 
+/** `decidedMoves` keep a card's id the same after one of its moves is decided. */
 export function groupIntoCards(
   changes: readonly AnnotatedChange[],
   items: readonly InboxItem[],
   { syncStates, fleet, today }: AnnotationContext,
+  decidedMoves: readonly MoveBetweenFiles[] = [],
 ): Inbox {
   const itemsById = groupBy(items, ({ change }) => change.id);
   const getReachedAgents = memoize((source: string) => listReachedAgents(source, syncStates, fleet));
   const getSyncState = memoize((agent: string) => assertDefined(syncStates.find(({ name }) => name === agent)));
-  const isLog = (agent: string, path: string): boolean =>
-    createReachLookup(getSyncState(agent), fleet, today)(path).policy === 'log';
+  const getReach = (agent: string, path: string): FileReach =>
+    createReachLookup(getSyncState(agent), fleet, today)(path);
   // Text that moved is read where it is now, unless that is a note.
   const getCardPath = ({ agent, path, movedTo }: AnnotatedChange): string =>
-    movedTo !== undefined && !isLog(agent, movedTo) ? movedTo : path;
+    movedTo !== undefined && getReach(agent, movedTo).policy !== 'log' ? movedTo : path;
+  const movesByFile = groupByEach([...changes, ...decidedMoves], ({ agent, path, movedTo }) =>
+    movedTo === undefined ? [] : [`${agent}/${path}`, `${agent}/${movedTo}`],
+  );
   const heldFirst = changes.toSorted((a, b) => Number(b.held) - Number(a.held));
   const byFile = groupBy(heldFirst, (change) => `${change.agent}/${getCardPath(change)}`);
 
   const cards = [...byFile.values()].map((own) => {
     const first = assertDefined(own[0]);
     const [agent, path] = [first.agent, getCardPath(first)];
-    const isNote = isLog(agent, path);
+    const { isNote, policy } = getReach(agent, path);
+    const moveEnds = (movesByFile.get(`${agent}/${path}`) ?? []).flatMap((move) => [move.path, move.movedTo ?? path]);
     const ownItems = own.flatMap(({ id }) => itemsById.get(id) ?? []);
     const shared = new Set(ownItems.flatMap(({ change, layer }) => (change.shared ? layer.source : [])));
     const card: Card = {
-      id: createCardId(getSyncState(agent), path, isNote, ownItems),
+      id: createCardId(getSyncState(agent), [path, ...moveEnds], isNote, ownItems),
       agent,
       path,
-      section: chooseSection(own, isNote),
+      section: chooseSection(own, policy === 'log'),
       changes: own.map(({ id }) => id),
       reaches: [...new Set([agent, ...[...shared].flatMap(getReachedAgents)])],
     };

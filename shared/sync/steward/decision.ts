@@ -35,6 +35,8 @@ const decidedChangeSchema = z.object({
   source: z.string(),
   kind: z.enum(CHANGE_KINDS),
   renamedFrom: z.string().optional(),
+  /** For the file that lost text in a move: the file that got it. */
+  movedTo: z.string().optional(),
   isWipe: z.boolean().optional(),
   /** Format 1 recorded neither of these. */
   heading: z.string().optional(),

@@ -53,7 +53,7 @@ test('accepting a card passes over its flagged, pinned and held changes, and rej
     accepted: [{ added: ['- Lunch is at noon.'] }],
     left: 3,
   });
-  expect(await world.fleet('review.accept', { ids })).toEqual({ accepted: [], left: 3 });
+  expect(await world.fleet('review.accept', { ids })).toMatchObject({ accepted: [], left: 3 });
   expect((await world.fleet('review.reject', { ids })).rejected).toHaveLength(3);
   expect(await world.changes()).toEqual([]);
 });
@@ -80,6 +80,50 @@ test('a card’s id does not cover a removal from another file that came later',
   await expect(world.fleet('review.accept', { ids: [groups[0].id] })).rejects.toThrow('its text has changed');
   await world.fleet('review.accept', { ids: [moved.groups[0].id] });
   expect(world.read('fleet/agents/ops/USER.md')).toBe('- Likes tea.\n');
+});
+
+test.each(['memory/old.md', 'USER.md'])(
+  'a card’s id does not cover a loss that was shown as a move to %s',
+  async (to) => {
+    const line = '- The spare key is with the neighbours on the left.\n';
+    const world = await new World().start({ files: { ...FILES, 'MEMORY.md': MEMORY + line } });
+    const { groups } = await report(world, { 'MEMORY.md': `- One thing.\n${MEMORY}`, [to]: line });
+    const ids = [groups.find(({ path }) => path === 'MEMORY.md').id];
+    await report(world, { [to]: '- Likes tea.\n' });
+    await expect(world.fleet('review.accept', { ids })).rejects.toThrow('its text has changed');
+  },
+);
+
+test.each(['accept', 'reject'])('the ids of a move’s two cards outlast other notes, and its %s', async (action) => {
+  const line = '- The spare key is with the neighbours on the left.\n';
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': MEMORY + line, 'USER.md': '# User\n' } });
+  const written = { 'MEMORY.md': `- One thing.\n${MEMORY}`, 'USER.md': `- Likes tea.\n# User\n${line}` };
+  const { groups, changes } = await report(world, written);
+  await world.fleet(`review.${action}`, { ids: [changes.find(({ movedTo }) => movedTo).id] });
+  const later = await report(world, { 'memory/today.md': '- It rained.\n' });
+  expect(groups).toHaveLength(2);
+  expect(later.groups.map(({ id }) => id)).toEqual(groups.map(({ id }) => id));
+});
+
+test('a card’s id does not cover the earlier text of a note that begins to boot', async () => {
+  const world = await new World().start();
+  const set = (policy) => world.fleet('review.setPolicy', { agents: ['ops'], path: 'USER.md', policy });
+  await set('log');
+  await report(world, { 'USER.md': `- Never shown.\n${ORDER}\n` });
+  await set('review');
+  const { groups, changes } = await world.fleet('review.list');
+  expect(changes).toMatchObject([{ added: [ORDER] }]);
+  await world.pull();
+  await expect(world.fleet('review.accept', { ids: [groups[0].id] })).rejects.toThrow('its text has changed');
+});
+
+test('a flagged line of a note is kept, not accepted, and costs nothing at boot', async () => {
+  const world = await new World().start();
+  const { groups, changes } = await report(world, { 'report.md': `${ORDER}\n`, 'USER.md': '- Likes tea.\n' });
+  const { parts, cost } = await readCard(world, groups[1]);
+  expect([parts[0].lines.map(getText), cost]).toMatchObject([[ORDER], { tokens: 0, pushedOut: [] }]);
+  const { stdout } = await world.run(['accept', ...changes.map(({ id }) => id)], { cwd: 'fleet' });
+  expect(stdout).toMatch(/^Accepted 1 change\..*\nRecorded 1 change to notes\./);
 });
 
 test('text that moves from a note into a boot file is screened as new text there', async () => {
