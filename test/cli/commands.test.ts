@@ -41,7 +41,7 @@ test('the main workflow runs from the command line, with a standalone copy of th
   await agent('sync');
   expect(await fleet('pull')).toMatchObject({ waiting: 2, agents: [{ name: 'ops', state: 'on-disk' }] });
 
-  const changes = (await fleet('review')).changes.toReversed(); // The escape is flagged, and so comes first.
+  const changes = (await fleet('review')).changes;
   expect(changes[0]).toMatchObject({
     id: expect.any(String),
     agent: 'ops',

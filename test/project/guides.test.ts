@@ -26,7 +26,7 @@ test('the guides’ commands run', async () => {
     'bin/steward': `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
   });
   fs.chmodSync(path.join(home, 'bin/steward'), 0o755);
-  writeTree(path.join(home, '.openclaw/workspace'), FILES);
+  writeTree(path.join(home, '.openclaw/workspace'), { ...FILES, 'memory/2026-09-21.md': '- It rained.\n' });
   writeTree(path.join(home, 'notes'), FILES);
   fs.mkdirSync(path.join(home, 'mail'));
   for (const args of [['init', '--bare', '../remote.git'], ['init'], ['add', '.'], ['commit', '-m', 'First']])

@@ -77,7 +77,11 @@ test('a fleet, a remote, an agent’s state and a ledger in format 1 open intact
     expect.stringContaining('Payroll runs'),
     expect.stringContaining('dropdb shop'),
   ]);
-  expect(await undecided()).toEqual(['- Rent is due on the first.', expect.stringContaining('closes at six')]);
+  expect(await undecided()).toEqual([
+    '- Rent is due on the first.',
+    '# Remembered',
+    expect.stringContaining('closes at six'),
+  ]);
   expect((await fleet('task', 'list')).tasks).toMatchObject([
     { state: 'waiting', question: 'From before June?' },
     { state: 'done' },

@@ -122,7 +122,11 @@ test('the sample has four agents on a real remote, with cuts and changes waiting
   expect(members.map(({ name, delivery }) => [name, delivery.state])).toEqual(
     ['books', 'mail', 'ops', 'research'].map((name) => [name, 'on-disk']),
   );
-  expect([changes.length, changes[0].flags[0], changes[1].heldBecause]).toEqual([10, 'instruction', 'locked']);
+  expect(changes).toHaveLength(10);
+  expect(changes.map(({ heldBecause, flags }) => heldBecause ?? flags[0]).filter(Boolean)).toEqual([
+    'instruction',
+    'locked',
+  ]);
   for (const agent of ['ops', 'research']) {
     expect((await world.fleet('boot.preview', { agent })).files).toContainEqual(
       expect.objectContaining({ name: 'MEMORY.md', status: 'cut' }),
