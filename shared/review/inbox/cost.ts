@@ -4,6 +4,7 @@ import { withEdits } from '../../base/paths/files.ts';
 import type { SessionKind } from '../../base/sessions.ts';
 import { getLineNumber, isBlank, splitBom, splitLineTexts } from '../../base/text/lines.ts';
 import { estimateTokens } from '../../base/text/tokens.ts';
+import { compareWording } from '../../base/text/wording.ts';
 import { bootForecast, buildForecast, type Forecast } from '../../preview/boot/forecast.ts';
 import type { AgentBootInput } from '../../preview/boot/input.ts';
 import { findPinnedFile } from '../../preview/pins/check.ts';
@@ -20,7 +21,7 @@ import { getLineCoverage } from '../../runtimes/common/boot/coverage.ts';
 import { getGuardedFiles } from '../../sync/protocol/guard.ts';
 import { withEffects } from '../../sync/steward/decision.ts';
 import { decideLayer } from './decide.ts';
-import type { InboxItem } from './inbox.ts';
+import { getIncomingRows, type InboxItem } from './inbox.ts';
 
 /** The agent's state after a decision. If the changes are another agent's, only the effect on shared files counts. */
 export function simulateDecision(
@@ -56,10 +57,10 @@ export interface ChangeCost {
   readonly tokens: number;
   /** The changed files as they boot with the changes, and how much each one grows. */
   readonly files: readonly (BootFile & { readonly delta: number })[];
-  /** The lines that reach the prompt only without the changes, and those that reach it only with them. */
+  /** The lines that reach the prompt only without the changes, and those that reach it only with them, in any wording. */
   readonly pushedOut: readonly BootLine[];
   readonly broughtBack: readonly BootLine[];
-  /** How many of the lines that the changes add are cut from the prompt. */
+  /** How many other lines with new words are cut from the prompt. */
   readonly cut: number;
 }
 
@@ -68,6 +69,23 @@ interface BootOutcome {
   readonly boot: Boot;
   /** The lines that are cut, in whole or in part. */
   readonly lost: readonly BootLine[];
+  /** The same for a line on both sides of the comparison, even if the changes reword it. */
+  readonly identify: (path: string, text: string) => string;
+}
+
+const getLineKey = (path: string, text: string): string => `${path}\n${text}`;
+
+/** Maps the key of each reworded line to its old text. */
+function mapOldWordings(items: readonly InboxItem[]): Map<string, string> {
+  const oldWordings = new Map<string, string>();
+  for (const { layer, rows } of items) {
+    for (const { text, replaces } of getIncomingRows(rows)) {
+      const [lines, oldLines] = [text.split('\n'), replaces?.text.split('\n')];
+      if (lines.length !== oldLines?.length) continue;
+      lines.forEach((line, at) => oldWordings.set(getLineKey(layer.path, line), oldLines[at] ?? line));
+    }
+  }
+  return oldWordings;
 }
 
 /** A requested edit is in the boot block only until the agent makes it, so it does not count towards the cost. */
@@ -89,7 +107,12 @@ function chooseSession(forecasts: readonly Forecast[], paths: ReadonlySet<string
   return forecasts[0]?.profile.sessions.find(loadsAny) ?? 'main';
 }
 
-function simulateBoot(input: AgentBootInput, forecast: Forecast, session: SessionKind): BootOutcome {
+function simulateBoot(
+  input: AgentBootInput,
+  forecast: Forecast,
+  session: SessionKind,
+  oldWordings?: ReadonlyMap<string, string>,
+): BootOutcome {
   const boot = bootForecast(forecast, session);
   const lost = boot.files.filter(isCutOrDropped).flatMap((file) => {
     const source = forecast.source.files[file.name] ?? '';
@@ -104,25 +127,44 @@ function simulateBoot(input: AgentBootInput, forecast: Forecast, session: Sessio
         : [{ path: file.name, line: at + 1, text, pinned: pinned.has(at + 1) }],
     );
   });
-  return { forecast, boot, lost };
+  const identify = (path: string, text: string): string =>
+    getLineKey(path, oldWordings?.get(getLineKey(path, text)) ?? text);
+  return { forecast, boot, lost, identify };
 }
 
 /** The lines that are cut in `side`, but reach the prompt in `other`. */
 function findLinesLostOnlyHere(side: BootOutcome, other: BootOutcome): BootLine[] {
   const loadedCounts = new Map<string, number>();
-  const tally = (path: string, text: string, by: number): number => {
-    const count = (loadedCounts.get(`${path}\n${text}`) ?? 0) + by;
-    loadedCounts.set(`${path}\n${text}`, count);
+  const tally = (key: string, by: number): number => {
+    const count = (loadedCounts.get(key) ?? 0) + by;
+    loadedCounts.set(key, count);
     return count;
   };
-  const tallyLoaded = ({ boot, forecast, lost }: BootOutcome, by: number): void => {
+  const tallyLoaded = ({ boot, forecast, lost, identify }: BootOutcome, by: number): void => {
     for (const { name } of boot.files.filter(isAttempted))
-      for (const text of splitLineTexts(forecast.source.files[name] ?? '')) tally(name, text, by);
-    for (const { path, text } of lost) tally(path, text, -by);
+      for (const text of splitLineTexts(forecast.source.files[name] ?? '')) tally(identify(name, text), by);
+    for (const { path, text } of lost) tally(identify(path, text), -by);
   };
   tallyLoaded(other, 1);
   tallyLoaded(side, -1);
-  return side.lost.filter(({ path, text }) => tally(path, text, -1) >= 0);
+  return side.lost.filter(({ path, text }) => tally(side.identify(path, text), -1) >= 0);
+}
+
+/** A line that has only moved, or that differs only in punctuation or spacing, is not new. */
+function countNewLines(
+  lines: readonly BootLine[],
+  items: readonly InboxItem[],
+  oldWordings: ReadonlyMap<string, string>,
+): number {
+  const collectKeys = (side: 'added' | 'removed'): Set<string> =>
+    new Set(items.flatMap(({ change, layer }) => change[side].map((text) => getLineKey(layer.path, text))));
+  const [added, removed] = [collectKeys('added'), collectKeys('removed')];
+  return lines.filter(({ path, text }) => {
+    const key = getLineKey(path, text);
+    if (!added.has(key) || removed.has(key)) return false;
+    const old = oldWordings.get(key);
+    return old === undefined || ['words', 'numbers'].includes(compareWording([old], [text]).difference);
+  }).length;
 }
 
 export interface BootComparison {
@@ -136,8 +178,10 @@ export function compareBoots(input: AgentBootInput, items: readonly InboxItem[])
   const paths = new Set(items.map(({ layer }) => layer.path));
   const forecasts = [forecastDecision(input, items, 'accept'), forecastDecision(input, items, 'reject')] as const;
   const session = chooseSession(forecasts, paths);
-  const [accepted, rejected] = [simulateBoot(input, forecasts[0], session), simulateBoot(input, forecasts[1], session)];
-  const added = new Set(items.flatMap(({ change, layer }) => change.added.map((text) => `${layer.path}\n${text}`)));
+  const oldWordings = mapOldWordings(items);
+  const accepted = simulateBoot(input, forecasts[0], session, oldWordings);
+  const rejected = simulateBoot(input, forecasts[1], session);
+  const pushedOut = new Set(findLinesLostOnlyHere(accepted, rejected));
   const cost = {
     session,
     unit: accepted.forecast.profile.unit,
@@ -149,9 +193,13 @@ export function compareBoots(input: AgentBootInput, items: readonly InboxItem[])
         injected: null,
         delta: file.sourceSize - (findBootFile(rejected.boot, file.name)?.sourceSize ?? 0),
       })),
-    pushedOut: findLinesLostOnlyHere(accepted, rejected),
+    pushedOut: [...pushedOut],
     broughtBack: findLinesLostOnlyHere(rejected, accepted),
-    cut: accepted.lost.filter(({ path, text }) => added.has(`${path}\n${text}`)).length,
+    cut: countNewLines(
+      accepted.lost.filter((line) => !pushedOut.has(line)),
+      items,
+      oldWordings,
+    ),
   };
   return {
     cost,

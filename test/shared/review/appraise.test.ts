@@ -138,6 +138,22 @@ test('the change that takes a file over its limit is flagged for the pin, and sh
   expect(cost(items().filter(({ change }) => change.path === 'USER.md')).pushedOut).toEqual([]);
 });
 
+test('a line that leaves the prompt is pushed out even if it was reworded too, and is not a new line', () => {
+  const { wrote, cost } = fleetOf({ 'agents/ops/MEMORY.md': NEARLY_FULL });
+  const entry = `- ${'The new van needs its papers. '.repeat(4).trim()}\n`;
+  wrote({ 'MEMORY.md': NEARLY_FULL.replace(/(Crate 290 x+)\./, '$1;').replace('Friday', 'Monday') + entry });
+  const { pushedOut, cut } = cost();
+  expect(pushedOut.map(({ line }) => line)).toEqual(Array.from({ length: 43 }, (_, at) => 281 + at));
+  expect(cut).toBe(0);
+});
+
+test('inside the cut, only lines with new words count as new', () => {
+  const text = `# Memory\n${filler(0, 300)}${PINNED}${filler(300, 450)}`;
+  const { wrote, cost } = fleetOf({ 'agents/ops/MEMORY.md': text });
+  wrote({ 'MEMORY.md': text.replace(/(Crate 310 x+)\./, '$1;').replace('Friday', 'Monday') });
+  expect(cost()).toMatchObject({ pushedOut: [], broughtBack: [], cut: 1 });
+});
+
 test('where no one change is enough, those that push out a pin together share the flag', () => {
   const { wrote } = fleetOf({ 'agents/ops/MEMORY.md': NEARLY_FULL }, PINS);
   const changes = wrote({
