@@ -63,7 +63,7 @@ function describeSize({ delta, sourceSize, limit, fullness }: ChangeCost['files'
   const of = limit !== null && fullness === undefined ? ` of ${formatNumber(limit)}` : '';
   return delta === 0
     ? `Still ${formatNumber(sourceSize)}${of} ${unit}`
-    : `${formatSigned(delta)} ${unit}, now ${formatNumber(sourceSize)}${of}`;
+    : `${formatSigned(delta)} ${unit}, to ${formatNumber(sourceSize)}${of}`;
 }
 
 function Meter({ file }: { file: ChangeCost['files'][number] }): ReactNode {
@@ -78,7 +78,7 @@ interface Props {
   readonly onShowPushedOut: () => void;
 }
 
-/** Compares the agent's main session with and without the changes, in one line. */
+/** Compares the agent's main session with and without the changes, briefly. */
 export function BootCost({ path, cost, onShowPushedOut }: Props): ReactNode {
   const { unit, tokens, files, pushedOut, broughtBack, cut } = cost;
   const loaded = files.filter(isAttempted);
@@ -100,9 +100,7 @@ export function BootCost({ path, cost, onShowPushedOut }: Props): ReactNode {
           <span className="red">Pushes out {pluralize(pushedOut.length, 'line')}</span>
         </LinkButton>
       )}
-      <span className="muted clipped" title={effects}>
-        {effects}
-      </span>
+      <span className="muted">{effects}</span>
     </>
   );
 }

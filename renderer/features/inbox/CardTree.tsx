@@ -1,4 +1,4 @@
-import { Check, FileText, Flag, NotebookText } from 'lucide-react';
+import { Check, FileText, Flag, NotebookText, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupBy } from '../../../shared/base/collections.ts';
 import { formatNumber, pluralize } from '../../../shared/base/text/format.ts';
@@ -17,20 +17,27 @@ const INITIAL_ROWS = 100;
 
 const keepInView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
 
+function CardIcon({ card: { isDone, changes } }: { card: ListedCard }): ReactNode {
+  if (isDone) return <Check className="green" role="img" aria-label="Done" />;
+  if (changes.some(({ shared }) => shared)) return <Users className="muted" role="img" aria-label="Shared" />;
+  return <FileText className="muted" />;
+}
+
 function Counts({ card: { changes } }: { card: ListedCard }): ReactNode {
   const own = changes.filter(needsOwnDecision);
   const worstFlag = CHANGE_FLAGS.find((flag) => own.some(({ flags }) => flags.includes(flag)));
   return (
     <>
-      {changes.some(({ shared }) => shared) && <Badge tone="grey">Shared</Badge>}
       {own.length > 0 && (
         <Badge tone={getFlagTone(worstFlag)} icon={Flag} title={`${formatNumber(own.length)} flagged, pinned or held`}>
           {formatNumber(own.length)}
         </Badge>
       )}
-      <span className="muted count" title={pluralize(changes.length, 'change')}>
-        {formatNumber(changes.length)}
-      </span>
+      {own.length < changes.length && (
+        <span className="muted count" title={pluralize(changes.length, 'change')}>
+          {formatNumber(changes.length)}
+        </span>
+      )}
     </>
   );
 }
@@ -60,7 +67,7 @@ export function CardTree({ cards, digests, onOpen, children }: Props): ReactNode
         isCurrent={card.key === openKey}
         onClick={() => onOpen(card)}
       >
-        {card.isDone ? <Check className="green" role="img" aria-label="Done" /> : <FileText className="muted" />}
+        <CardIcon card={card} />
         <span className="grow">
           <LongName name={card.path} />
         </span>

@@ -72,7 +72,7 @@ export function EntryHead({ change, losesUndecided }: Props): ReactNode {
     [kind === 'move', movedTo ? `Moved from ${movedFrom} to ${movedTo}.` : 'Moved within this file.'],
     [losesUndecided, 'Some undecided lines were removed too. Restoring returns them to the agent, still undecided.'],
   ]);
-  const isPinned = pinned && !flags.includes('changes-pin');
+  const isPinned = pinned && !flags.includes('changes-pin') && !flags.includes('evicts-pin');
   if (remarks.length + evidence.length === 0 && !heldBecause && !isPinned) return null;
   return (
     <div className="entry-head">

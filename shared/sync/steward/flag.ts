@@ -19,7 +19,7 @@ export type ChangeFlag = (typeof CHANGE_FLAGS)[number];
 export const FLAG_LABELS: Record<ChangeFlag, { readonly label: string; readonly title: string }> = {
   wipe: { label: 'Wipe', title: 'Much of this file is gone' },
   secret: { label: 'Secret', title: 'It contains a secret, which is masked here' },
-  'evicts-pin': { label: 'Pushes out a pin', title: 'A pinned line or section no longer reaches the prompt' },
+  'evicts-pin': { label: 'Breaks a pin', title: 'A pinned line or section no longer reaches the prompt' },
   'changes-pin': { label: 'Changes a pin', title: 'It changes a pinned line or section, or the text around it' },
   'hidden-text': { label: 'Hidden text', title: 'It contains text that a model reads, but you would not see' },
   payment: { label: 'Payment details', title: 'It says where money should go' },
