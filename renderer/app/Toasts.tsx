@@ -1,6 +1,6 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
-import { dismissToast, toastError, useApp } from '../state/app.ts';
+import { dismissToast, undoFromToast, useApp } from '../state/app.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { FalseAlarm } from '../ui/FalseAlarm.tsx';
 
@@ -14,11 +14,6 @@ export function Toasts(): ReactNode {
     return () => clearTimeout(timer);
   }, [toast]);
 
-  function undo(): void {
-    dismissToast();
-    toast?.undo?.().catch(toastError);
-  }
-
   return (
     <div className="toasts" aria-live="polite">
       {toast && (
@@ -27,7 +22,7 @@ export function Toasts(): ReactNode {
           <span>
             {toast.text} {toast.secrets && <FalseAlarm ids={toast.secrets} />}
           </span>
-          {toast.undo && <Button onClick={undo}>Undo</Button>}
+          {toast.undo && <Button onClick={undoFromToast}>Undo</Button>}
           <IconButton icon={X} label="Dismiss" onClick={dismissToast} />
         </div>
       )}

@@ -27,6 +27,12 @@ export const toast = (text: string, more: Omit<Toast, 'id' | 'text'> = {}): void
 
 export const dismissToast = (): void => useApp.setState({ toast: undefined });
 
+export function undoFromToast(): void {
+  const { toast: shown } = useApp.getState();
+  dismissToast();
+  shown?.undo?.().catch(toastError);
+}
+
 export function toastError(error: unknown): void {
   const { message, next, secrets } = toProblem(error);
   toast(secrets ? message : `${message} ${next}`, { failed: true, secrets });

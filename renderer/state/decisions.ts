@@ -6,7 +6,7 @@ import { findSuccessor } from '../../shared/review/inbox/successor.ts';
 import { getProfile } from '../../shared/runtimes/runtimes.ts';
 import type { AnnotatedChange, Change } from '../../shared/sync/steward/change.ts';
 import { callCommand, sendCommand } from '../api/client.ts';
-import { dismissToast, toast, toastError, useApp } from './app.ts';
+import { dismissToast, toast, toastError, undoFromToast, useApp } from './app.ts';
 import { listCards, listFollowingCards } from './card-list.ts';
 import { isSoonAfterMove } from './key-guard.ts';
 import { runMenuActionOnScreen } from './menu-actions.ts';
@@ -37,6 +37,9 @@ export interface InboxAction {
 
 /** This window's decisions that have not been undone, oldest first. `action` is set once the core has recorded it. */
 let undoStack: { readonly root: string; action?: string | undefined }[] = [];
+
+/** The toast that offers to undo the last decision. */
+let decisionToastId: number | undefined;
 
 /** The decisions that the core has not answered yet, and the changes of those answered since the fleet was read. */
 let queuedCount = 0;
@@ -138,10 +141,12 @@ export function submitDecision(root: string, decision: InboxAction, from: CardVi
     let problem: Problem | undefined;
     try {
       const action = (entry.action = await sendDecision(root, decision));
-      if (undoStack.at(-1) === entry)
+      if (undoStack.at(-1) === entry) {
         toast(describeDecision(decision, from), {
           undo: action === undefined ? undefined : () => undoDecision(root, action),
         });
+        decisionToastId = useApp.getState().toast?.id;
+      }
     } catch (error) {
       undoStack = undoStack.filter((other) => other !== entry);
       problem = toProblem(error);
@@ -198,8 +203,10 @@ function undo(root: string, getActionId: () => string | undefined): Promise<void
 
 export const undoDecision = (root: string, action: string): Promise<void> => undo(root, () => action);
 
-/** Undoes this window's last decision. If there is none, opens the list of all decisions to choose from. */
+/** Undoes what the toast offers to undo, or else this window's last decision. With neither, it lists all decisions. */
 export async function undoLastDecision(root: string): Promise<void> {
+  const { toast: shown } = useApp.getState();
+  if (shown?.undo && shown.id !== decisionToastId) return undoFromToast();
   const last = undoStack.findLast((entry) => entry.root === root);
   if (!last) return runMenuActionOnScreen('inbox', 'decided');
   undoStack = undoStack.filter((entry) => entry !== last);

@@ -140,6 +140,57 @@ test('accepting covers what was on screen, and the record says what was not', as
   });
 });
 
+test('collapsed changes are not called shown, and once opened they are accepted only as they are read', async ({
+  page,
+  box,
+  open,
+}) => {
+  const [old, added] = [notes('shop’s', 60).join(''), notes('depot’s', 40).join('')];
+  await startInbox(
+    { page, box, open },
+    { 'ops/MEMORY.md': `# Memory\n\n${old}` },
+    { 'ops/MEMORY.md': `# Memory\n\n${old.replaceAll('.\n', '\n')}${added}` },
+  );
+  await expect(choices(page).first()).toContainText(/Accept \d+ shown and 60 collapsed/);
+  await page.keyboard.press('o');
+  await expect(choices(page).first()).toContainText(/Accept \d+ shown, and show the rest/);
+  await decide(page, 'a');
+  await expect(page.getByText(/^Accepted \d+ changes/)).toBeVisible();
+  const methods = readMethods(box, 'ops');
+  expect([methods['- The shop’s van was cleaned'], methods['- The shop’s fridge was repaired']]).toEqual([
+    'read',
+    undefined,
+  ]);
+});
+
+test('a wipe is rejected with a reason, and text that moved between files is reworded', async ({ page, box, open }) => {
+  const [agents, moved] = ['# Agents\n\n- The van is red.\n', '- The northern depot is in Leeds.\n'];
+  await startInbox(
+    { page, box, open },
+    { 'ops/USER.md': USER, 'ops/MEMORY.md': MEMORY + moved, 'ops/AGENTS.md': agents },
+    {
+      'ops/USER.md': '- Zebras need a vet.\n',
+      'ops/MEMORY.md': MEMORY,
+      'ops/AGENTS.md': agents + moved,
+    },
+  );
+  await expect(focused(page).first()).toContainText('Wipe');
+  await look(page);
+  await page.keyboard.type('wAppend, and never replace\n');
+  await expect(cardText(page)).toContainText('Moved from MEMORY.md to AGENTS.md');
+  await decide(page, 'e');
+  await page.getByLabel('Your wording').fill('- The depot is in York.');
+  await decide(page, 'ControlOrMeta+Enter');
+  await expect(page.getByText('Nothing is waiting')).toBeVisible();
+  expect(['USER', 'MEMORY', 'AGENTS'].map((name) => box.read(`fleet/agents/ops/${name}.md`))).toEqual([
+    USER,
+    MEMORY,
+    `${agents}- The depot is in York.\n`,
+  ]);
+  await page.keyboard.press('d');
+  await expect(page.getByText('Reason: Append, and never replace')).toBeVisible();
+});
+
 test('a doubled or held key does not run through flagged changes, and the next card needs no request', async ({
   page,
   box,
@@ -224,9 +275,14 @@ test('the digest shows a note, restores it, and sends a named one to review', as
   await button(page, /^Restore the earlier text/).click();
   await checkDialog(page);
   await button(page.getByRole('dialog'), 'Restore').click();
-  await expect(page.getByText(/^Restored/)).toBeVisible();
+  await expect(digest.getByText('The earlier text is back')).toBeVisible();
   await button(digest, 'Review this file').first().click();
-  await expect(digest.getByText('Under review')).toBeVisible();
+  await expect(page.getByText('From now on, edits to memory/plan.md come to the inbox.')).toBeVisible();
+  await expect(digest.getByText('Edits are reviewed')).toBeVisible();
+  await page.keyboard.press('u');
+  await expect(button(digest.getByRole('listitem').first(), 'Review this file')).toBeVisible();
+  await button(digest, 'Review this file').first().click();
+  await expect(digest.getByText('Edits are reviewed')).toBeVisible();
   await fleet('deploy');
   expect(box.read('ops/memory/report.md')).toBe(report);
   box.write({ 'ops/memory/plan.md': `${plan}- Sell the van.\n` });

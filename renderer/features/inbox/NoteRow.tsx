@@ -2,6 +2,7 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { RecordedNote } from '../../../core/fleet/review/digest.ts';
 import { formatNumber } from '../../../shared/base/text/format.ts';
+import { CURRENT_VERSION } from '../../../shared/review/history/version.ts';
 import { findChosenPolicy } from '../../../shared/sync/fleet/policies.ts';
 import { useCommand } from '../../api/hooks.ts';
 import { LineDiffView } from '../../components/FileDiffView.tsx';
@@ -10,7 +11,7 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Button, RowButton } from '../../ui/Button.tsx';
 import { LongName } from '../../ui/LongName.tsx';
 import { Loading } from '../../ui/Note.tsx';
-import { openRestoreNoteDialog } from './RestoreNoteDialog.tsx';
+import { openRestoreNoteDialog, type EarlierText } from './RestoreNoteDialog.tsx';
 
 interface Props {
   readonly fleet: FleetProject;
@@ -32,16 +33,24 @@ function NoteText({ fleet: { root }, day, note: { source, path } }: Props): Reac
 function ReviewButton({ fleet: { root, members }, agent, note: { path } }: Props): ReactNode {
   const member = members.find(({ name }) => name === agent);
   const policy = findChosenPolicy(path, (member && getSyncState(member)?.config.policies) ?? {});
-  if (policy && policy !== 'log') return <Badge tone="grey">{policy === 'review' ? 'Under review' : 'Locked'}</Badge>;
+  if (policy && policy !== 'log')
+    return <Badge tone="grey">{policy === 'review' ? 'Edits are reviewed' : 'Locked'}</Badge>;
   const input = { root, agents: [agent], path, policy: 'review' as const };
   return (
     <Button
-      title="It is no longer a note, and the agent’s edits to it come to the inbox"
-      onClick={() => runWithUndo('review.setPolicy', input, `${path} now comes to the inbox for review.`)}
+      title="The agent’s later edits to it come to the inbox"
+      onClick={() => runWithUndo('review.setPolicy', input, `From now on, edits to ${path} come to the inbox.`)}
     >
       Review this file
     </Button>
   );
+}
+
+function RestoreButton({ fleet: { root, revision }, before }: { fleet: FleetProject; before: EarlierText }): ReactNode {
+  const input = { root, path: before.path, from: CURRENT_VERSION, to: before.version };
+  const { result } = useCommand('history.compare', input, revision);
+  if (result?.lines.length === 0) return <Badge tone="grey">The earlier text is back</Badge>;
+  return <Button onClick={() => openRestoreNoteDialog(before)}>Restore the earlier text…</Button>;
 }
 
 export function NoteRow(props: Props): ReactNode {
@@ -72,7 +81,7 @@ export function NoteRow(props: Props): ReactNode {
         <div className="stack note-text">
           <NoteText {...props} />
           <div className="cluster">
-            {before && <Button onClick={() => openRestoreNoteDialog(before)}>Restore the earlier text…</Button>}
+            {before && <RestoreButton fleet={props.fleet} before={before} />}
             {!isNamed && reviewButton}
           </div>
         </div>

@@ -8,7 +8,7 @@ import type { FleetProject } from '../../state/project.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Loading } from '../../ui/Note.tsx';
 
-type EarlierText = NonNullable<RecordedNote['before']>;
+export type EarlierText = NonNullable<RecordedNote['before']>;
 
 /** Compares with the file as it is now, because the agent may have written more in it on later days. */
 function RestoreNoteDialog({ fleet: { root }, path, version }: EarlierText & { fleet: FleetProject }): ReactNode {

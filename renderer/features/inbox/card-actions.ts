@@ -25,7 +25,18 @@ export class CardActions {
   constructor(root: string, view: CardView, reader: CardReader) {
     [this.#root, this.#view, this.#reader] = [root, view, reader];
     this.routine = reader.entries.waiting.filter((change) => !needsOwnDecision(change));
-    this.shown = this.routine.filter((change) => isCollapsed(change) || reader.isRead(change));
+    this.shown = this.routine.filter((change) => this.#isFoldedAway(change) || reader.isRead(change));
+  }
+
+  /** A collapsed change that the user has opened must be on screen like any other, since they want to read it. */
+  #isFoldedAway(change: AnnotatedChange): boolean {
+    return isCollapsed(change) && this.#reader.getRows(change.id).length === 0;
+  }
+
+  #describeShown(): string {
+    const folded = this.shown.filter((change) => this.#isFoldedAway(change)).length;
+    const read = `${formatNumber(this.shown.length - folded)} shown`;
+    return folded > 0 ? `${read} and ${formatNumber(folded)} collapsed` : `${read}, and show the rest`;
   }
 
   /** After a decision on the focused entry comes the entry below it. */
@@ -69,7 +80,7 @@ export class CardActions {
     return {
       key: 'a',
       label: unread
-        ? `Accept ${formatNumber(shown.length)} shown, and show the rest`
+        ? `Accept ${this.#describeShown()}`
         : isAll
           ? 'Accept the card'
           : `Accept ${pluralize(shown.length, 'change')}`,

@@ -8,8 +8,8 @@ import type { KeyedAction } from './ActionButtons.tsx';
 export const hasTwoSides = ({ held, heldBecause, added, removed, kind }: AnnotatedChange): boolean =>
   held && heldBecause !== 'block' && kind === 'edit' && added.length > 0 && removed.length > 0;
 
-export const canEdit = ({ kind, flags, heldBecause }: AnnotatedChange): boolean =>
-  (kind === 'edit' || kind === 'create') && !flags.includes('wipe') && heldBecause !== 'block';
+export const canEdit = ({ kind, movedTo, flags, heldBecause }: AnnotatedChange): boolean =>
+  (kind === 'edit' || kind === 'create' || movedTo !== undefined) && !flags.includes('wipe') && heldBecause !== 'block';
 
 /** The key A always keeps the agent's text, R the steward's, and B both. The labels and their order vary. */
 export function getChangeActions(
@@ -24,17 +24,20 @@ export function getChangeActions(
     (action === 'reject' || !isMasked) && { key, label, title, run: () => decide(action) };
   if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
   const both = (label: string): KeyedAction | false => canKeepBoth(change) && choice('b', 'both', label);
+  const sayWhy: KeyedAction = { key: 'w', label: 'Reject, and say why', run: () => type('reason') };
   if (change.flags.includes('wipe') && change.held)
     return [
       choice('r', 'reject', 'Keep my text'),
       both('Keep mine, add the agent’s'),
       choice('a', 'accept', 'Accept the loss'),
+      sayWhy,
     ];
   if (change.flags.includes('wipe')) {
     return [
       both('Restore the old text, keep the new'),
       choice('r', 'reject', canKeepBoth(change) ? 'Restore the old text only' : 'Restore the old text'),
       choice('a', 'accept', 'Accept the loss'),
+      { ...sayWhy, label: 'Restore, and say why' },
     ];
   }
   const [accept, reject] = hasTwoSides(change)
@@ -54,6 +57,6 @@ export function getChangeActions(
       run: () => type('wording'),
     },
     canShare(change) && choice('s', 'share', 'Share with all', 'Move it into memory/shared.md, which every agent gets'),
-    { key: 'w', label: 'Reject, and say why', run: () => type('reason') },
+    sayWhy,
   ];
 }
