@@ -109,3 +109,6 @@ export function appendLines(text: string, lines: readonly string[]): string {
 
 /** Whether the whole line is one HTML comment. Runtimes label their entries with such lines. */
 export const isComment = (line: string): boolean => /^<!--.*-->\s*$/.test(line);
+
+/** Whether a line introduces what follows it, as "Ask first:" does. */
+export const isLeadIn = (line: string): boolean => /[:：][\s*_]{0,4}$/.test(line.trimEnd());

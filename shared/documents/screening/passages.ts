@@ -1,6 +1,7 @@
 // Screens the new lines of a file, with as much of the text around them as gives them their meaning.
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
+import { isLeadIn } from '../../base/text/markdown.ts';
 import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import { maskNumbers } from './numbers.ts';
@@ -19,13 +20,12 @@ export interface PassageMatch extends ScreenMatch {
 
 /** A lead-in or a label is screened again with each entry under it, so only this much of it is taken. */
 const MAX_CONTEXT_LENGTH = 300;
-const LEAD_IN_END = /[:：][*_ ]{0,3}$/;
 
 function buildPassage({ units, parent }: DocEntry, aboveList: TextUnit | undefined): Passage {
   const introducer = units[0]?.kind === 'item' ? (parent?.units.at(-1) ?? aboveList) : undefined;
   const leadIn = introducer?.text.slice(-MAX_CONTEXT_LENGTH) ?? '';
   return {
-    text: [...(LEAD_IN_END.test(leadIn) ? [leadIn] : []), ...units.map(({ text }) => text)].join('\n'),
+    text: [...(isLeadIn(leadIn) ? [leadIn] : []), ...units.map(({ text }) => text)].join('\n'),
     label: units[0]?.owner?.text.slice(0, MAX_CONTEXT_LENGTH) ?? '',
   };
 }

@@ -15,7 +15,7 @@ import { getSnapshotRuntime, type DiskState, type Snapshot } from '../../sync/pr
 import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
 import { buildBootSource } from './forecast.ts';
 
-export const REACH_LABELS: Record<Reach, string> = { boots: 'Boots', steers: 'Steers', note: 'Note' };
+const REACH_LABELS: Record<Reach, string> = { boots: 'Boots', steers: 'Steers', note: 'Note' };
 
 export interface FileReach {
   readonly reach: Reach;

@@ -3,7 +3,7 @@ import { binarySearch, groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
 import { mergeRanges, splitBom, type TextRange } from '../../base/text/lines.ts';
-import { getFrontMatterLength, getHeadingTitle, LIST_MARKER } from '../../base/text/markdown.ts';
+import { getFrontMatterLength, getHeadingTitle, isLeadIn, LIST_MARKER } from '../../base/text/markdown.ts';
 import { parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import { findOverlappingRanges } from '../../runtimes/common/boot/coverage.ts';
 
@@ -84,7 +84,6 @@ export function findEnclosingSections(text: string, ranges: readonly TextRange[]
   return listSectionParts(text, ({ from }) => !sectionStarts.has(from));
 }
 
-const isLeadIn = ({ text }: TextUnit): boolean => /[:：][*_]*\s*$/.test(text);
 const isListItem = ({ text }: TextUnit): boolean => LIST_MARKER.test(text);
 
 /** A lead-in (a line that ends in a colon) is not movable, and neither is the block or paragraph that it introduces. */
@@ -101,9 +100,9 @@ export function listEntryParts(text: string): MovablePart[] {
     const section = sectionAt.get(first.offset);
     if (first.level) headings = section ? [...section.context, first.text] : [];
     const [introduction, next] = [leadIn, doc.units[last.index + 1]];
-    if (isLeadIn(last) || !isListItem(first)) leadIn = isLeadIn(last) && !first.level ? last : undefined;
+    if (isLeadIn(last.text) || !isListItem(first)) leadIn = isLeadIn(last.text) && !first.level ? last : undefined;
     const isUnbroken = group.length === last.index - first.index + 1;
-    if (first.level || isLeadIn(last) || (introduction && !isListItem(first)) || !isUnbroken) continue;
+    if (first.level || isLeadIn(last.text) || (introduction && !isListItem(first)) || !isUnbroken) continue;
     // Include the blank line below only if a blank line remains above.
     const to = first.gap && next?.gap ? next.offset : last.offset + last.raw.length + last.ending.length;
     const context = introduction ? [...headings, introduction.text] : headings;

@@ -4,7 +4,7 @@ import { memoizeWeak } from '../../base/memoize.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
 import { collapseSpaces } from '../../base/text/format.ts';
 import { isBlank, splitLineTexts } from '../../base/text/lines.ts';
-import { LIST_MARKER } from '../../base/text/markdown.ts';
+import { isLeadIn, LIST_MARKER } from '../../base/text/markdown.ts';
 import { getParentHeadings, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import { withoutBlock } from '../../sync/boot-block/block-region.ts';
 import type { Pin } from '../../sync/fleet/pin.ts';
@@ -35,7 +35,7 @@ function findLeadIn(doc: ParsedDoc, top: DocEntry): TextUnit[] {
     withParents(entries[unit.index]).some(({ units }) => units.some(({ text }) => LIST_MARKER.test(text)));
   const first = assertDefined(top.units[0]);
   const above = doc.units.slice(0, first.index).findLast((unit) => !(isInList(first) && isInList(unit)));
-  return above && !above.level && /[:：][\s*_]*$/.test(above.text) ? [above] : [];
+  return above && !above.level && isLeadIn(above.text) ? [above] : [];
 }
 
 /** The whole list item or paragraph, with its parent items and nested items. */

@@ -1,5 +1,6 @@
 // A line takes part of its sense from where it stands: under "Allowed" or "Forbidden", or inside a comment.
 import { memoizeWeak } from '../../base/memoize.ts';
+import { isLeadIn } from '../../base/text/markdown.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
 import type { MergeRow, TextMerge } from '../../sync/merge/rows.ts';
 
@@ -18,7 +19,7 @@ export const getLeadIns = memoizeWeak(({ units }: ParsedDoc): (TextUnit | undefi
     const [opens, closes] = [text.lastIndexOf('<!--'), text.lastIndexOf('-->')];
     if (opens !== closes) comment = opens > closes ? unit : undefined;
     else if (isProse) [label, paragraph] = [startsGroup ? unit : label, unit];
-    else if (startsGroup && /[:：][*_]{0,2}$/.test(text.trimEnd().slice(-3)) && units[unit.index + 1]?.owner !== unit)
+    else if (startsGroup && isLeadIn(text) && units[unit.index + 1]?.owner !== unit)
       [label, paragraph] = [unit, undefined];
     return leadIn;
   });

@@ -1,6 +1,7 @@
 // Finds the lines and the changes that a standing rule covers.
 import { groupBy } from '../../base/collections.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
+import { isLeadIn } from '../../base/text/markdown.ts';
 import { getOwners, getParentHeadings, parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import { joinWrappedLines } from '../../documents/flags/wrapped-lines.ts';
 import { findPinMentions } from '../../preview/pins/locate.ts';
@@ -23,7 +24,7 @@ const listLeadIns = memoizeWeak(({ units }: ParsedDoc) => {
   return units.map((unit) => {
     const own = unit.level ? undefined : leadIn;
     if (unit.level || (unit.kind === 'text' && unit.owner?.kind !== 'item'))
-      leadIn = !unit.level && /[:：][\s*_]{0,4}$/.test(unit.text) ? unit : undefined;
+      leadIn = !unit.level && isLeadIn(unit.text) ? unit : undefined;
     return own;
   });
 });
