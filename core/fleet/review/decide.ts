@@ -68,11 +68,17 @@ export async function finishAdoption(fleet: Fleet, agent: string): Promise<void>
   fleet.write(createAgentRecordEdit(fleet, agent, { adopting: undefined }));
 }
 
-const ACTION_LABELS: Record<ReviewAction['action'], string> = {
+type DecidedAction = ReviewAction['action'] | 'edit';
+
+const getDecidedAction = (review: ReviewAction): DecidedAction =>
+  review.action === 'accept' && review.edited !== undefined ? 'edit' : review.action;
+
+const ACTION_LABELS: Record<DecidedAction, string> = {
   accept: 'Accept',
+  edit: 'Reword',
   reject: 'Reject',
   both: 'Keep both sides of',
-  share: 'Share with all',
+  share: 'Share',
 };
 
 function countChanges(changes: readonly Change[]): string {
@@ -89,7 +95,7 @@ function selectNoteChanges(fleet: Fleet, agents: readonly LoadedAgent[], changes
 }
 
 /** Changes to notes are recorded, and never called accepted. */
-function formatSubject(action: ReviewAction['action'], changes: readonly Change[], notes: readonly Change[]): string {
+function formatSubject(action: DecidedAction, changes: readonly Change[], notes: readonly Change[]): string {
   const recorded = new Set(notes);
   const others = changes.filter((change) => !recorded.has(change));
   if (others.length === 0) return `Record ${countChanges(notes)}`;
@@ -177,7 +183,7 @@ export function writeDecision(
   const getMethod = (id: string): DecisionMethod => (isAutomatic ? 'rule' : readIds.has(id) ? 'read' : 'bulk');
   const isChosen = (item: InboxItem): boolean => ids.has(item.change.id) && (options.isChosen?.(item) ?? true);
   const { edits, effects } = decideChanges(syncState, fleet, isChosen, reviewAction);
-  const action = reviewAction.action === 'accept' && reviewAction.edited !== undefined ? 'edit' : reviewAction.action;
+  const action = getDecidedAction(reviewAction);
   checkNoNewMasks(fleet, edits);
   // Text that moved between files is one change, and has an entry for each file.
   const changes = uniqueBy(items, ({ change, layer }) => change.id + layer.path).map((item) =>
@@ -222,7 +228,7 @@ export async function commitDecision(
   const changes = getUniqueChanges(items);
   if (changes.length === 0) return { changes, inNotes: 0, left };
   const notes = reviewAction.action === 'accept' ? selectNoteChanges(fleet, agents, changes) : [];
-  const subject = formatSubject(reviewAction.action, changes, notes);
+  const subject = formatSubject(getDecidedAction(reviewAction), changes, notes);
   await checkNoSecret('That reason', options.reason);
   fleet.publishedTexts.push(...getWorkspaceTexts(items));
 

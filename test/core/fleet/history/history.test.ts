@@ -224,3 +224,13 @@ test('a decision on a note and a reviewed file accepts only the reviewed one', a
     'Record 1 change to ops/memory/day.md',
   );
 });
+
+test('the list of decisions does not call the agent’s text accepted if it was reworded', async () => {
+  const world = await new World().start();
+  world.write({ 'ws/MEMORY.md': `${MEMORY}- The van is red.\n` });
+  const [{ id }] = await world.report();
+  await world.json(['accept', id, '--as', '- The van is blue.'], { cwd: 'fleet' });
+  expect((await world.fleet('fleet.actions', { limit: 1 })).actions[0].subject).toBe(
+    'Reword 1 change to ops/MEMORY.md',
+  );
+});
