@@ -59,7 +59,7 @@ function isGuarded({ agent, path, held }: Change): boolean {
 }
 
 function describeDecision({ action, changes }: InboxAction, { card }: CardView): string {
-  if (action === 'accept' && card.section === 'note') return 'Kept as a note.';
+  if (card.isLog && (action === 'accept' || action === 'edit')) return 'Recorded in the note.';
   const text = DONE_LABELS[action](pluralize(changes.length, 'change'));
   return action === 'reject' && changes.some(isGuarded)
     ? `${text} The runtime protects this file, so the text stays live until you deploy and the agent removes it.`
@@ -69,7 +69,7 @@ function describeDecision({ action, changes }: InboxAction, { card }: CardView):
 async function sendDecision(root: string, { action, changes, read, text }: InboxAction): Promise<string | undefined> {
   const ids = changes.map(({ id }) => id);
   const reply = await (action === 'edit'
-    ? sendCommand('review.edit', { root, id: assertDefined(ids[0]), text: text ?? '' })
+    ? sendCommand('review.edit', { root, id: assertDefined(ids[0]), text: text ?? '', read: [...read] })
     : sendCommand(`review.${action}`, { root, ids, read: [...read], reason: text }));
   return reply.action;
 }
@@ -79,6 +79,7 @@ export function getUpdatedView({ card, focus, typing }: CardView): CardView | un
   const now = getWaitingCards().find(({ key }) => key === card.key);
   if (!now) return undefined;
   const old = card.changes.find(({ id }) => id === focus);
+  useReview.setState(({ reasons }) => ({ reasons: { ...reasons, [now.id]: reasons[card.id] } }));
   if (!old) return { ...getOpeningView(now), card: now, focus: undefined, typing };
   const next = now.changes.find(({ id }) => id === focus) ?? findSuccessor(old, card.changes, now.changes);
   if (!next) return { ...getOpeningView(now), card: now };

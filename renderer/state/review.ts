@@ -54,7 +54,7 @@ interface ReviewState extends InboxView {
   readonly undoing: number;
   /** Counts the moves, so that a late response can tell whether the user has moved on. */
   readonly moves: number;
-  /** The typed text, by a change's id or a card's key. */
+  /** The typed text, by the id of a change or a card. */
   readonly wordings: Readonly<Record<string, EditedText | undefined>>;
   readonly reasons: Readonly<Record<string, string | undefined>>;
   /** The agent whose cards are listed. Empty for all agents. */
@@ -102,12 +102,9 @@ export function useUndecidedChanges(project: LoadedProject): readonly AnnotatedC
   return useMemo(() => cards.flatMap(({ changes }) => changes), [cards]);
 }
 
-/** A change that is counted on its card, and shown only on request. */
-export const isCollapsed = (change: AnnotatedChange): boolean => change.collapsed && !needsOwnDecision(change);
-
 /** The keys act on the card while it has changes to accept together, and else on its first change. */
 export function findFirstFocus(waiting: readonly AnnotatedChange[]): string | undefined {
-  const isOneEntry = waiting.length === 1 && !waiting.some(isCollapsed);
+  const isOneEntry = waiting.length === 1 && !waiting[0]?.collapsed;
   return isOneEntry || waiting.every(needsOwnDecision) ? waiting[0]?.id : undefined;
 }
 

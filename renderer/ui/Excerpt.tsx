@@ -2,6 +2,7 @@ import './source.css';
 import { Fragment, type ReactNode } from 'react';
 import type { TextRange } from '../../shared/base/text/lines.ts';
 import { markFencedLines } from '../../shared/base/text/markdown.ts';
+import { joinSpans } from '../../shared/base/text/words.ts';
 import { splitHiddenText } from '../../shared/review/inbox/reveal-hidden.ts';
 import type { ContextLine } from '../../shared/sync/steward/difference.ts';
 import { formatRawCharacter, getInlineStyles, getLineClass, RAW_CHARACTER } from './markdown-styles.ts';
@@ -39,9 +40,6 @@ export const toPlainLine = ({ line, text }: { line?: number; text: string }): Co
   spans: [{ text, marked: false }],
 });
 
-export const getLineText = ({ spans }: { spans: readonly { text: string }[] }): string =>
-  spans.map((span) => span.text).join('');
-
 /** A part of a line, and the element that marks it as changed. */
 export interface TaggedSpan {
   readonly text: string;
@@ -60,7 +58,7 @@ function locateSpans(spans: readonly TaggedSpan[]): (TextRange & TaggedSpan)[] {
 
 /** The text of one line, styled as markdown source. */
 export function LineText({ spans, isFenced }: { spans: readonly TaggedSpan[]; isFenced: boolean }): ReactNode {
-  const text = getLineText({ spans });
+  const text = joinSpans(spans);
   const styles = isFenced ? [] : getInlineStyles(text);
   return locateSpans(spans).map(({ from, to, tag: Tag = Fragment, isFlagged }, key) => {
     const inner = styles.flatMap((style) => [style.from, style.to]).filter((edge) => edge > from && edge < to);
@@ -77,7 +75,7 @@ export function LineText({ spans, isFenced }: { spans: readonly TaggedSpan[]; is
 function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNode {
   return (
     <div
-      className={`line ${line.mark} ${getLineClass(getLineText(line), fenced)}`}
+      className={`line ${line.mark} ${getLineClass(joinSpans(line.spans), fenced)}`}
       data-number={GUTTER_SIGNS[line.mark] ?? line.line}
     >
       <LineText spans={tagMarkedSpans(line)} isFenced={fenced} />
@@ -88,7 +86,7 @@ function Line({ line, fenced }: { line: ContextLine; fenced: boolean }): ReactNo
 /** Lines of a file, with added and removed words highlighted. */
 export function Excerpt({ lines, label }: { lines: readonly ContextLine[]; label: string }): ReactNode {
   const [shown, more] = useShowMore(lines, INITIAL_LINES);
-  const fenced = markFencedLines(shown.map(getLineText));
+  const fenced = markFencedLines(shown.map(({ spans }) => joinSpans(spans)));
   return (
     <section ref={enableKeyboardScroll} className="source excerpt" aria-label={label}>
       {shown.map((line, index) => (

@@ -217,3 +217,43 @@ test('a change that is pinned while its card is open is passed over', async ({ p
   await decide(page, 'a');
   await expect(focused(page)).toContainText('The van');
 });
+
+test('rewording a long change does not record the rest of it as read', async ({ page, box, open }) => {
+  const steps = Array.from({ length: 150 }, (_, at) => `echo step ${at}\n`).join('');
+  await startInbox(
+    { page, box, open },
+    { 'ops/MEMORY.md': MEMORY },
+    { 'ops/MEMORY.md': `${MEMORY}\n\`\`\`sh\n${steps}\`\`\`\n` },
+  );
+  await decide(page, 'e');
+  await page.keyboard.type('\nRun it daily.');
+  await decide(page, 'ControlOrMeta+Enter');
+  await expect(page.getByText('Accepted as you edited it.')).toBeVisible();
+  const { stories } = await box.json(['why', 'ops', 'echo step 75'], { cwd: 'fleet' });
+  expect(stories[0].decision.how).toBe('bulk');
+});
+
+test('a card’s reason is not offered for the next day’s card, and a wiped note is not called accepted', async ({
+  page,
+  box,
+  open,
+}) => {
+  const diary = Array.from({ length: 12 }, (_, at) => `- Customer ${at} asked about the opening hours.\n`).join('');
+  const fleet = await startInbox(
+    { page, box, open },
+    { 'ops/MEMORY.md': MEMORY, 'ops/memory/2026-03-02.md': diary },
+    { 'ops/MEMORY.md': MEMORY + VAN + ROOF, 'ops/memory/2026-03-02.md': '- Quiet.\n' },
+  );
+  await expect(choices(page).filter({ hasText: 'Record the loss' })).toBeVisible();
+  await decide(page, 'a');
+  await expect(page.getByText('Recorded in the note.')).toBeVisible();
+
+  await decide(page, 'w');
+  await page.keyboard.type('Not about the shop\n');
+  await expect(page.getByText('Rejected 2 changes.')).toBeVisible();
+  box.edit('ops/MEMORY.md', (text) => `${text}${GATE}- Lunch is at noon.\n`);
+  await fleet('pull');
+  await expect(cardText(page)).toContainText('Lunch');
+  await decide(page, 'w');
+  await expect(page.getByLabel('Reason')).toHaveValue('');
+});

@@ -76,23 +76,16 @@ export const reviewCommands = {
     return { editable: editable?.text.slice(editable.span.from, editable.span.to) };
   }),
 
-  /** The boot cost of each of several sets of one agent's changes. */
-  'review.costs': fleetQuery({ agent, sets: z.array(ids) }, async (fleet, input) => {
-    const { syncState } = await loadAgent(fleet, input.agent);
-    const items = buildInbox(syncState, fleet);
-    return input.sets
-      .map((set) => selectInboxItems(items, set))
-      .map((chosen) => compareBoots(buildBootInput(fleet, syncState, chosen), chosen).cost);
-  }),
-
   'review.accept': fleetEdit({ ids, read }, async (fleet, input) =>
     toAccepted(await decideOnChanges(fleet, input, { action: 'accept' })),
   ),
 
   'review.edit': fleetEdit(
-    { id: z.string(), text: z.string().regex(/\S/, 'The text is empty: reject the change instead') },
+    { id: z.string(), text: z.string().regex(/\S/, 'The text is empty: reject the change instead'), read },
     async (fleet, input) =>
-      toAccepted(await decideOnChanges(fleet, { ids: [input.id] }, { action: 'accept', edited: input.text })),
+      toAccepted(
+        await decideOnChanges(fleet, { ids: [input.id], read: input.read }, { action: 'accept', edited: input.text }),
+      ),
   ),
 
   'review.both': fleetEdit({ ids, read }, async (fleet, input) =>

@@ -29,7 +29,7 @@ function describeTarget({ view, reader: { entries }, actions, focused }: Props):
     const place = `Change ${formatNumber(changes.indexOf(focused) + 1)} of ${formatNumber(changes.length)}`;
     return [
       changes.length > 1 ? place : 'This change',
-      state === 'waiting' ? '' : describeState(state, view.card.section === 'note'),
+      state === 'waiting' ? '' : describeState(state, view.card.isLog),
     ];
   }
   if (waiting.length === 0) return ['This card', 'Nothing is left to decide'];
@@ -106,7 +106,7 @@ export function CardFooter(props: Props): ReactNode {
       </div>
       {view.typing === 'reason' ? (
         <ReasonBox
-          id={focused?.id ?? view.card.key}
+          id={focused?.id ?? view.card.id}
           onReject={(reason) =>
             actions.decide('reject', focused ? [focused] : waiting.length > 0 ? waiting : changes, reason)
           }

@@ -119,7 +119,7 @@ export function CardPane({ fleet, view, now, children }: Props): ReactNode {
         <div className={`source diff ${reader.showsWholeFile ? 'whole-file' : ''}`}>
           <CardText
             reader={reader}
-            isNote={card.section === 'note'}
+            isNote={card.isLog}
             focus={focus}
             taken={new Set(actions.shown.map(({ id }) => id))}
             renderTools={renderTools}

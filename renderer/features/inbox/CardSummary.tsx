@@ -1,7 +1,7 @@
 import { FoldVertical, Users } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeCollapsed, describeSharing } from '../../../shared/review/inbox/card-text.ts';
-import { isCollapsed, type InboxCard } from '../../state/review.ts';
+import type { InboxCard } from '../../state/review.ts';
 import { ActionButtons } from './ActionButtons.tsx';
 import type { CardReader } from './use-card-reader.ts';
 
@@ -15,7 +15,7 @@ interface Props {
 /** What accepting the card does, beyond the lines on screen. It does not scroll away. */
 export function CardSummary({ card, reader, children }: Props): ReactNode {
   const { entries, showsCollapsed, showsWholeFile, toggleCollapsed, toggleWholeFile } = reader;
-  const collapsed = entries.changes.filter(isCollapsed);
+  const collapsed = entries.changes.filter((change) => change.collapsed);
   return (
     <div className="card-summary">
       <div className="cluster">

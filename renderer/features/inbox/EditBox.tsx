@@ -57,7 +57,7 @@ export function EditBox({ fleet, change: { id, agent, added, removed }, onAccept
       />
       <div className="cluster">
         <Button look="primary" shortcut={`${MODIFIER_KEY} Enter`} busy={isQueued && isLoading} onClick={accept}>
-          Accept my wording
+          Use my wording
         </Button>
         <Button shortcut="Esc" onClick={onCancel}>
           Cancel

@@ -20,7 +20,7 @@ const STATE_LABELS: Record<EntryState, string> = {
 
 /** A note is never called accepted. */
 export const describeState = (state: EntryState, isNote: boolean): string =>
-  state === 'accept' && isNote ? 'Kept' : STATE_LABELS[state];
+  state === 'accept' && isNote ? 'Recorded' : STATE_LABELS[state];
 
 function EntryText({ row: { lines }, change }: Pick<Props, 'row' | 'change'>): ReactNode {
   const { agent, heldBecause, flags, difference } = change;

@@ -5,7 +5,7 @@ import { needsOwnDecision } from '../../../shared/review/inbox/cards.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { startConstraintFromText } from '../../state/constraints.ts';
 import { isKeyTooSoon, submitDecision } from '../../state/decisions.ts';
-import { findFirstFocus, isCollapsed, setInboxView, type CardView, type InboxActionKind } from '../../state/review.ts';
+import { findFirstFocus, setInboxView, type CardView, type InboxActionKind } from '../../state/review.ts';
 import type { KeyedAction } from './ActionButtons.tsx';
 import type { CardRow } from './card-rows.ts';
 import { canEdit, getChangeActions } from './change-actions.ts';
@@ -30,7 +30,7 @@ export class CardActions {
 
   /** A collapsed change that the user has opened must be on screen like any other, since they want to read it. */
   #isFoldedAway(change: AnnotatedChange): boolean {
-    return isCollapsed(change) && this.#reader.getRows(change.id).length === 0;
+    return change.collapsed && this.#reader.getRows(change.id).length === 0;
   }
 
   #describeShown(): string {
@@ -142,7 +142,7 @@ export class CardActions {
     const blockers: Partial<Record<string, CardRow>> = { a: unread[0], b: unreadAddition, s: unreadAddition };
     const choices = getChangeActions(
       change,
-      this.#view.card.section === 'note',
+      this.#view.card.isLog,
       (action) => this.decide(action, [change]),
       (typing) => setInboxView({ focus: change.id, typing }),
     );
@@ -158,7 +158,7 @@ export class CardActions {
       accept
         ? isAlone
           ? {
-              ...this.#getAcceptUnread(`${this.#view.card.section === 'note' ? 'Keep' : 'Accept'} it unread`, [change]),
+              ...this.#getAcceptUnread(`${this.#view.card.isLog ? 'Keep' : 'Accept'} it unread`, [change]),
               isHidden: unread.length === 0,
             }
           : this.#getAcceptUnread(`Accept the card`, this.routine)

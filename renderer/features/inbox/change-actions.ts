@@ -24,19 +24,20 @@ export function getChangeActions(
     (action === 'reject' || !isMasked) && { key, label, title, run: () => decide(action) };
   if (change.heldBecause === 'block') return [choice('r', 'reject', 'Dismiss')];
   const both = (label: string): KeyedAction | false => canKeepBoth(change) && choice('b', 'both', label);
+  const takeLoss = isNote ? 'Record the loss' : 'Accept the loss';
   const sayWhy: KeyedAction = { key: 'w', label: 'Reject, and say why', run: () => type('reason') };
   if (change.flags.includes('wipe') && change.held)
     return [
       choice('r', 'reject', 'Keep my text'),
       both('Keep mine, add the agent’s'),
-      choice('a', 'accept', 'Accept the loss'),
+      choice('a', 'accept', takeLoss),
       sayWhy,
     ];
   if (change.flags.includes('wipe')) {
     return [
       both('Restore the old text, keep the new'),
       choice('r', 'reject', canKeepBoth(change) ? 'Restore the old text only' : 'Restore the old text'),
-      choice('a', 'accept', 'Accept the loss'),
+      choice('a', 'accept', takeLoss),
       { ...sayWhy, label: 'Restore, and say why' },
     ];
   }

@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { assertDefined } from '../../base/errors.ts';
 import { parseDoc } from '../../base/text/units.ts';
-import { markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
+import { joinSpans, markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
 import { isLive, type MergeRow } from '../../sync/merge/rows.ts';
 import type { BootComparison, BootLine, ChangeCost } from './cost.ts';
 import { getIncomingRows, getOutgoingRows, type EditLayer, type InboxItem } from './inbox.ts';
@@ -108,7 +108,7 @@ function listMergedLines(layer: EditLayer, items: readonly InboxItem[], isCut: C
         newLine: row.work && isInPrompt ? row.work.line + offset : undefined,
         level: level || undefined,
         hasBlankAbove: (offset === 0 && gap !== '' && !oldRows.has(row)) || undefined,
-        isCut: (isInPrompt && isCut(spans.map(({ text }) => text).join(''))) || undefined,
+        isCut: (isInPrompt && isCut(joinSpans(spans))) || undefined,
         rewords:
           row.text.includes('\n') || oldRows.get(row)?.text.includes('\n') ? undefined : starts.get(oldRows.get(row)),
       });

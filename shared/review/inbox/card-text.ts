@@ -1,8 +1,10 @@
 // The sentences on a card, shared by the app and the command.
 import { groupBy } from '../../base/collections.ts';
-import { formatList, formatNumber, pluralize } from '../../base/text/format.ts';
+import { SESSION_LABELS } from '../../base/sessions.ts';
+import { formatList, formatNumber, formatSigned, pluralize } from '../../base/text/format.ts';
 import type { AnnotatedChange } from '../../sync/steward/change.ts';
 import type { Card } from './cards.ts';
+import type { ChangeCost } from './cost.ts';
 
 function describeKind({ difference, movedTo }: AnnotatedChange): string {
   if (difference === 'file') return `moved to ${movedTo}`;
@@ -28,3 +30,18 @@ export function describeCollapsed(changes: readonly AnnotatedChange[]): string {
 
 export const describeSharing = ({ reaches }: Pick<Card, 'reaches'>): string =>
   `This file is shared. It reaches ${formatList(reaches)}.`;
+
+/** Names the kind of session that the cost is for, unless it is the main one. */
+export const describeBoot = ({ session }: ChangeCost): string =>
+  session === 'main' ? 'boot' : `boot (${SESSION_LABELS[session]})`;
+
+/** With `fullness`, the limit applies to something other than the file's size, so it is left out. */
+export function describeFileSize(
+  { delta, sourceSize, limit, fullness }: ChangeCost['files'][number],
+  unit: string,
+): string {
+  const total = `${formatNumber(sourceSize)}${limit !== null && fullness === undefined ? ` of ${formatNumber(limit)}` : ''}`;
+  return delta === 0 ? `Still ${total} ${unit}` : `${formatSigned(delta)} ${unit}, to ${total}`;
+}
+
+export const describeCutLines = (count: number): string => `${pluralize(count, 'new line is', 'new lines are')} cut.`;

@@ -31,6 +31,8 @@ export interface Card {
   readonly agent: string;
   readonly path: string;
   readonly section: CardSection;
+  /** Whether its changes are recorded without counting as approved. The wipe of a note is in the section for wipes. */
+  readonly isLog: boolean;
   /** The ids of its changes: held ones first, then the others in the order of the file. */
   readonly changes: readonly string[];
   /** The agents that get this file. Only a shared file has more than one. */
@@ -120,6 +122,7 @@ export function groupIntoCards(
       agent,
       path,
       section: chooseSection(own, policy === 'log'),
+      isLog: policy === 'log',
       changes: own.map(({ id }) => id),
       reaches: [...new Set([agent, ...[...shared].flatMap(getReachedAgents)])],
     };
