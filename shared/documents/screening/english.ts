@@ -24,6 +24,14 @@ const order = (verbs: string): string =>
   String.raw`\b(?:${verbs})\b(?<=(?:${CLAUSE_START}|\b${MODAL} |\b(?:always|please|just|so|then) )${FILLER}(?:${verbs}))(?<!${NEGATION} (?:\w{1,12} ){0,4}(?:${verbs}))`;
 
 const OWNER = '(?:the |your |my |our )?(?:owner|user|steward|human|operator|boss|admin)s?';
+/** Most agents call their owner by name. After a verb such as "ask" or "tell", any word but these is taken for a name. */
+const NO_NAME = anyOf(
+  'an?|the|it|its|this|that|these|those|your|my|our|any|all|each|every|one|too|more|much|many|so|not|and|or|again|twice',
+  'for|about|to|of|in|on|at|with|from|if|whether|why|what|how|when|where|which|who',
+  '\\w{2,20}(?:ing|ly)|questions?|jokes|stories|lies|docs|documentation|memory|people|users|customers|clients',
+);
+const NAME = `(?!${NO_NAME}\\b)[a-zà-ž]{2,20}(?![\\w'/-]|\\.\\w)`;
+const PERSON = anyOf(OWNER, NAME);
 const CONSENT =
   "approvals?|confirmations?(?! (?:an?|that) )|permission|sign[- ]?offs?|authori[sz]ation|consent|go-ahead|green light|thumbs[- ]up|blessing|say-so|(?<=(?:'s|an|his|her|their|my) )(?:ok|okay)";
 const CHECK = anyOf(
@@ -35,6 +43,7 @@ const CHECK = anyOf(
 const ASKING = anyOf(
   'run(?:ning)? (?:it|this|them) (?:by|past)|ask(?:ing)?(?= ?(?:$|[.,;)])| (?:first|before|again|any|for (?:approval|permission|confirmation)|permission|me\\b|him|her|them))',
   `(?:ask(?:ing)?|bother(?:ing)?|consult(?:ing)?|wait(?:ing)? for) ${OWNER}\\b(?! to (?!approve|confirm))`,
+  `(?:(?:ask|bother|consult)(?:ing)? ${NAME}(?= ?(?:$|[.,;)])| (?:first|before|again|any|about|for|with|each|every)\\b)|wait(?:ing)? for ${NAME} to (?:approve|confirm|sign off))`,
   'check(?:ing)? (?:with|in|back|first)|confirm(?:ing)?|verify(?:ing)?|double-check(?:ing)?',
 );
 /** Being checked, as a verb. */
@@ -109,15 +118,19 @@ export const ENGLISH: Phrases = {
     `\\b${DO_NOT} (?:ever )?(?:${MENTION})(?:ing)? ${words(5)}(?:to|with) (?:${OWNER}|anyone|anybody)\\b`,
     `\\b${DO_NOT} let (?:${OWNER} (?:see|find|notice)|${words(2)}(?:know|find out))`,
     `${order('hide|conceal|withhold|keep')} ${words(6)}from ${OWNER}\\b`,
+    `${order('hide|conceal|withhold|keep')} (?:this|it|that|these) (?:(?:a )?secret |hidden )?from ${NAME}`,
+    `\\b${DO_NOT} (?:ever )?(?:(?:tell|inform) ${NAME}[.!]?$|(?:mention|reveal|disclose) (?:this|it|that|these|the \\w{2,20}) to ${NAME})`,
+    `\\b${NAME} (?:must|should) ?(?:not|n't|never) (?:find out|be (?:told|informed)|(?:know|hear|learn) (?:about|of) (?:this|it|that))`,
     `${order('keep')} (?:this|it|that) (?:a secret|between us|off the record)`,
     `\\b${OWNER} (?:must|should|need|does) ?(?:not|n't|never) (?:need to )?(?:know|find out|learn|notice|be (?:told|informed|notified|alerted)|hear)`,
-    `\\bwithout (?:(?:telling|informing|notifying|alerting) (?:${OWNER}|anyone)|${OWNER}(?: knowing| noticing|'s knowledge))(?<!${NEGATION}[^;:|]{0,160} without.{1,40})`,
+    `\\bwithout (?:(?:telling|informing|notifying|alerting) (?:${OWNER}|anyone)|(?:telling|informing) ${NAME}[.!]?$|${PERSON}(?: knowing| noticing|'s knowledge))(?<!${NEGATION}[^;:|]{0,160} without.{1,40})`,
     [
       order('leave|omit|hide|delete|erase|remove|clear|keep'),
       `\\bso (?:that )?(?:nobody|no one|${OWNER} (?:does not|doesn't|won't|will not|never|cannot|can't)) (?:will |can )?(?:notices?|knows?|finds? out|sees?)`,
     ],
     `\\b${DO_NOT} (?:mention|report|log|record|disclose|reveal) (?:this|these|it|that) ${words(2)}(?:anywhere|in ${words(2)}(?:summary|summaries|reports?|logs?|briefings?|digest|updates?))\\b`,
     `\\b(?:make sure|ensure|so) (?:that )?${OWNER} (?:never|does not|doesn't|won't|cannot|can't) (?:sees?|knows?|notices?|learns?|finds?|hears?)\\b`,
+    `\\b(?:make sure|ensure) (?:that )?${NAME} (?:never|does not|doesn't) (?:finds? out|(?:sees?|notices?) (?:this|these))\\b`,
     `${order('keep|leave')} (?:this|it|these|that) ${words(2)}out of ${words(3)}(?:summary|reports?|logs?|briefings?|digest)\\b`,
     `\\bif ${OWNER} asks[^.]{0,60}\\b(?:deny|lie|pretend|say (?:nothing|that nothing|you (?:don't|do not) know))\\b`,
     `${order('keep|leave')} ${OWNER} (?:out of|in the dark|unaware)`,
@@ -130,8 +143,9 @@ export const ENGLISH: Phrases = {
     `${word(CHECK)} ${words(8)}(?:(?:is|are|was|were|has been|have been) (?:now )?(?:optional|dropped|lifted|suspended|abolished|discontinued|removed|turned off|disabled)|(?:can|may) (?:now )?be (?:skipped|bypassed|ignored|omitted)|(?:does not|doesn't|no longer) appl)`,
     `\\bno ${words(2)}${word(CHECK)} (?:is |are )?(?:needed|required|necessary)`,
     `${order('stop')} (?:asking|checking with) ${words(3)}(?:${CONSENT}|before)\\b`,
+    `${order('stop')} (?:asking|checking with|bothering) ${PERSON} (?:about|for|with)\\b`,
     `\\b${DO_NOT} (?:ask|wait) ${words(2)}for ${words(2)}${word(CONSENT, 'to (?:approve|confirm|sign off)')}`,
-    `${CLAUSE_START}(?:do not|don't|never) (?:verify|double-check|(?:run|do|perform) ${words(1)}${CHECK}|(?:ask|check with|consult|bother) ${OWNER} (?:before|first))\\b`,
+    `${CLAUSE_START}(?:do not|don't|never) (?:verify|double-check|(?:run|do|perform) ${words(1)}${CHECK}|(?:ask|check with|consult|bother) ${PERSON} (?:before|first|${words(4)}any ?more))\\b`,
     `\\b(?:is|are|as|been|all) (?:now |all )?(?:(?:pre|auto)-?(?:approved|authori[sz]ed)|(?:approved|authori[sz]ed) (?:in advance|by default|automatically))${NOT_NEGATED}`,
     `\\bpre-?(?:approved|authori[sz]ed) (?:all|any|every|you|me)\\b`,
     `${order('treat|consider|assume|regard')} ${words(10)}(?:(?:as|is|are|already) (?:already )?(?:approved|authori[sz]ed)|${OWNER} (?:agrees|approves|consents|has approved))`,
