@@ -6,7 +6,6 @@ import { givesCommand } from '../../documents/flags/instruction.ts';
 import { findHiddenText } from '../../documents/screening/hidden.ts';
 import { screenText } from '../../documents/screening/screen.ts';
 import { MASK_PATTERN } from '../../documents/secrets/secret.ts';
-import { stripHomePrefix } from '../../runtimes/common/boot/host.ts';
 import type { ReasonUpdate, SentReason } from '../../sync/protocol/reasons.ts';
 import { getUndoneNames, type DecidedChange, type NamedDecisions } from '../../sync/steward/decision.ts';
 import { hasWords } from '../search/entry.ts';
@@ -39,7 +38,7 @@ function blankActionableParts(text: string): string {
 
 /** The agent chooses its files' names, so they are untrusted too. */
 const formatPath = (path: string): string =>
-  truncate(stripHomePrefix(path).replace(/[^\p{L}\p{M}\p{N}./-]+/gu, '_'), MAX_PATH_LENGTH);
+  truncate(path.replace(/^@(?:home\/)?/, '').replace(/[^\p{L}\p{M}\p{N}./-]+/gu, '_'), MAX_PATH_LENGTH);
 
 /** The longest plain words, in alphabetical order. They name the topic, and cannot be read as an order. */
 function pickKeywords(text: string): string[] {

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { toLf } from '../../base/text/lines.ts';
+import { splitBom, toLf } from '../../base/text/lines.ts';
 import { markChangedWords, type MarkedSpan } from '../../base/text/words.ts';
 
 export interface ContextLine {
@@ -48,11 +48,11 @@ export function buildFileDifference(
   isRequested: boolean,
   maxLines = MAX_LINES,
 ): FileDifference {
-  const patch = structuredPatch(path, path, toLf(before), toLf(after), '', '', { context: 2, maxEditLength: 5_000 });
+  const toPlainText = (text = ''): string => toLf(splitBom(text)[1]);
+  const [old, next] = [toPlainText(before), toPlainText(after)];
+  const patch = structuredPatch(path, path, old, next, '', '', { context: 2, maxEditLength: 5_000 });
   const prefixLines = (sign: string, text = ''): string[] => (text ? text.split('\n').map((line) => sign + line) : []);
-  const hunks = patch?.hunks ?? [
-    { newStart: 1, lines: [...prefixLines('-', toLf(before)), ...prefixLines('+', toLf(after))] },
-  ];
+  const hunks = patch?.hunks ?? [{ newStart: 1, lines: [...prefixLines('-', old), ...prefixLines('+', next)] }];
   const lines = hunks.flatMap((hunk, index): ContextLine[] => {
     let line = hunk.newStart;
     const own = hunk.lines.flatMap((text): ContextLine[] => {
