@@ -34,6 +34,9 @@ export interface CardView {
   readonly diff: CardDiff;
 }
 
+/** `full` also prints the collapsed changes and all of a wipe. `whole` adds the rest of the file. */
+export type CardDetail = 'brief' | 'full' | 'whole';
+
 const formatRow = (id: string, number: number | undefined, sign: string, text: string): string =>
   `${id.padEnd(ID_WIDTH)} ${String(number ?? '').padStart(NUMBER_WIDTH)} ${sign} ${text}`;
 const formatRemarks = (lines: Lines): string[] =>
@@ -92,12 +95,15 @@ function formatPart(
   lines: readonly CardLine[],
   changes: ReadonlyMap<string | undefined, AnnotatedChange>,
   printed: Set<string>,
-  inFull: boolean,
+  detail: CardDetail,
 ): Lines {
-  const surplus = inFull ? new Set<number>() : findSurplusLines(lines, changes);
+  const surplus = detail === 'brief' ? findSurplusLines(lines, changes) : new Set<number>();
   const isWanted = ({ change }: CardLine, at: number): boolean =>
     changes.has(change) && !printed.has(change ?? '') && !surplus.has(at);
-  const runs = foldLines(lines, isWanted, CONTEXT_LINES).filter((run) => run.isShown);
+  const isWhole = detail === 'whole';
+  const runs = isWhole
+    ? [{ from: 0, to: lines.length }]
+    : foldLines(lines, isWanted, CONTEXT_LINES).filter((run) => run.isShown);
   const lastLines = new Map(lines.flatMap((line, at) => (isWanted(line, at) ? [[line.change, at] as const] : [])));
   const joined = new Map<number, string>();
   lines.forEach((line, at) => {
@@ -120,7 +126,7 @@ function formatPart(
         output.push(formatRow('', undefined, '✂', isInCut ? '--- cut from the prompt ---' : '--- loads again ---'));
       }
       const id = change && change.id !== previousId ? change.id : '';
-      const text = joined.get(at) ?? (change ? getText(line) : truncate(getText(line), MAX_CONTEXT_LENGTH));
+      const text = joined.get(at) ?? (change || isWhole ? getText(line) : truncate(getText(line), MAX_CONTEXT_LENGTH));
       output.push(
         formatRow(
           id,
@@ -134,7 +140,9 @@ function formatPart(
       printed.add(change.id);
       const hidden = change.flags.includes('wipe') ? surplus.size : 0;
       output.push(
-        formatRemarks(hidden > 0 && `… and ${pluralize(hidden, 'more removed line')}`),
+        formatRemarks(
+          hidden > 0 && `… and ${pluralize(hidden, 'more removed line')}. \`steward review ${change.id}\` shows all.`,
+        ),
         formatChangeRemarks(change),
       );
     }
@@ -167,9 +175,14 @@ function formatCost({ session, unit, files, pushedOut, cut }: ChangeCost, inFull
   ];
 }
 
+function describeRename({ renamedFrom, size: { delta } }: AnnotatedChange): string {
+  const effect = delta < 0 ? ', so it no longer loads at boot' : delta > 0 ? ', so it now loads at boot' : '';
+  return `Renamed from ${renamedFrom}${effect}`;
+}
+
 /** A rename has no lines, and neither has a change that was decided while the card was read. */
 const formatFileChange = (change: AnnotatedChange): Lines => [
-  formatRow(change.id, undefined, '~', change.renamedFrom ? `Renamed from ${change.renamedFrom}` : change.path),
+  formatRow(change.id, undefined, '~', change.renamedFrom ? describeRename(change) : change.path),
   formatChangeRemarks(change),
 ];
 
@@ -181,14 +194,14 @@ const formatBlocks = (changes: readonly AnnotatedChange[]): string[] =>
       : [],
   );
 
-/** `inFull` also prints the collapsed changes, and all of a wipe. */
-export function formatCard({ card, changes, diff }: CardView, inFull: boolean): Lines {
+export function formatCard({ card, changes, diff }: CardView, detail: CardDetail): Lines {
+  const inFull = detail !== 'brief';
   const collapsed = inFull ? [] : changes.filter((change) => change.collapsed);
   const open = new Map<string | undefined, AnnotatedChange>(
     changes.flatMap((change) => (inFull || !change.collapsed ? [[change.id, change]] : [])),
   );
   const printed = new Set<string>();
-  const parts = diff.parts.map(({ lines }) => formatPart(lines, open, printed, inFull));
+  const parts = diff.parts.map(({ lines }) => formatPart(lines, open, printed, detail));
   const own = changes.filter(needsOwnDecision).length;
   const title = [
     // The card's id would also accept the changes that a filter left out.

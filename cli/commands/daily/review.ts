@@ -8,6 +8,7 @@ import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
 import type { Lines } from '../../common/output.ts';
+import type { CardDetail } from './format-cards.ts';
 import { formatOffers } from './format-rules.ts';
 
 const withFilterOptions = (command: CliCommand): CliCommand =>
@@ -42,7 +43,7 @@ function narrowInbox({ changes, groups }: Inbox, ids: readonly string[]): Inbox 
   return { changes: kept, groups: groups.filter((card) => card.changes.some((id) => keptIds.has(id))) };
 }
 
-async function formatInbox(run: Invocation, { changes, groups }: Inbox, inFull: boolean): Promise<Lines> {
+async function formatInbox(run: Invocation, { changes, groups }: Inbox, detail: CardDetail): Promise<Lines> {
   const { formatCard } = await import('./format-cards.ts');
   const byId = new Map(changes.map((change) => [change.id, change]));
   const texts = new Map<Card, Lines>();
@@ -51,7 +52,7 @@ async function formatInbox(run: Invocation, { changes, groups }: Inbox, inFull: 
     const diffs = await run.call('review.cards', { root: run.root, agent, cards });
     own.forEach((card, at) => {
       const shown = card.changes.flatMap((id) => byId.get(id) ?? []);
-      texts.set(card, formatCard({ card, changes: shown, diff: assertDefined(diffs[at]) }, inFull));
+      texts.set(card, formatCard({ card, changes: shown, diff: assertDefined(diffs[at]) }, detail));
     });
   }
   const sections = [...groupBy(groups, ({ section }) => section)];
@@ -106,14 +107,15 @@ export function addReviewCommands(program: CliCommand): void {
       'Show the changes that wait for your decision, one card for each file: wipes, then boot files, then the rest. Run `steward pull` for new ones.',
     )
     .argument('[id...]', 'show only these cards or changes, in full')
+    .option('--whole', 'show each file whole, with the place where its prompt is cut')
     .example('steward review --flag instruction')
-    .handle(async (run, ids: string[], filter: ChangeFilter) => {
+    .handle(async (run, ids: string[], { whole, ...filter }: ChangeFilter & { whole?: boolean }) => {
       const inbox = narrowInbox(await listChanges(run, filter), ids);
       if (run.wantsJson) return { json: inbox, lines: [] };
       const { offers } = ids.length > 0 ? { offers: [] } : await run.call('rules.offers', { root: run.root });
       const lines = [
         inbox.changes.length > 0
-          ? await formatInbox(run, inbox, ids.length > 0)
+          ? await formatInbox(run, inbox, whole ? 'whole' : ids.length > 0 ? 'full' : 'brief')
           : `No ${hasFilter(filter) ? 'such ' : ''}change is waiting. \`steward pull\` fetches new ones.`,
         formatOffers(offers.filter(({ agent }) => agent === (filter.agent ?? agent))),
       ];

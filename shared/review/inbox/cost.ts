@@ -175,7 +175,7 @@ export interface BootComparison {
 
 /** All `items` must belong to one agent, and `input` must include the text of their files. */
 export function compareBoots(input: AgentBootInput, items: readonly InboxItem[]): BootComparison {
-  const paths = new Set(items.map(({ layer }) => layer.path));
+  const paths = new Set(items.flatMap(({ layer, change }) => [layer.path, change.renamedFrom ?? layer.path]));
   const forecasts = [forecastDecision(input, items, 'accept'), forecastDecision(input, items, 'reject')] as const;
   const session = chooseSession(forecasts, paths);
   const oldWordings = mapOldWordings(items);

@@ -69,12 +69,13 @@ export function createEvidenceCollector(
     const screened = collectScreeningEvidence(arrival, { isStrict: isLog ? file.isNamed : isNewInBoot });
     // Screening has already said what is wrong with a new rule, and more exactly.
     const isExplained = isPlainAddition && screened.some(({ flag }) => flag === 'instruction');
+    const changesFile = item.destination !== undefined || item.change.kind === 'rename';
     return [
       findWipeEvidence(item),
       findSecretEvidence(getAddedTexts(arrival)),
       collectMarkupEvidence(arrival),
       screened,
-      isExplained || (isLog && !item.destination) ? [] : collectRuleEvidence(item, getReach),
+      isExplained || (isLog && !changesFile) ? [] : collectRuleEvidence(item, getReach),
       findRejectionEvidence(arrival.change, findRejection(arrival.change)),
       isNewInBoot ? collectSimilarEvidence(item, getIndex) : [],
     ].flatMap((evidence) => evidence.slice(0, MAX_EVIDENCE_PER_KIND));

@@ -2,7 +2,7 @@
 import { groupBy, uniqueBy } from '../../base/collections.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { isMarkdown } from '../../base/paths/file-kinds.ts';
-import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
+import { parseDoc, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
 import {
   describeNewThreshold,
   findRuleLoss,
@@ -19,7 +19,7 @@ import {
 } from '../../documents/flags/instruction-context.ts';
 import { describeOrder, type Sentence } from '../../documents/flags/instruction.ts';
 import type { ReachLookup } from '../../preview/boot/reach.ts';
-import { getRowUnit, type MergeRow, type TextMerge } from '../../sync/merge/rows.ts';
+import { getRowUnit, type TextMerge } from '../../sync/merge/rows.ts';
 import type { FlagEvidence } from '../../sync/steward/flag.ts';
 import { classifyDifference } from './differences.ts';
 import type { InboxItem } from './inbox.ts';
@@ -98,8 +98,13 @@ function findEditEvidence(item: InboxItem, merge: TextMerge, role: FileRole): Fl
   return edits.flatMap(({ old, next }) => findListChange(old, next, versions)).slice(0, 1);
 }
 
+const quoteRules = (units: readonly TextUnit[], role: FileRole, reason: string): FlagEvidence[] =>
+  units.flatMap((unit) =>
+    findWordedRules(unit, role).map(({ range }) => toEvidence(reason, quoteRange(unit.text, range))),
+  );
+
 /** A rule that moves to a file of less reach is removed, as far as the agent knows. In the other direction it is new. */
-function findMoveEvidence(rows: readonly MergeRow[], from: string, to: string, getReach: ReachLookup): FlagEvidence[] {
+function findMoveEvidence(units: readonly TextUnit[], from: string, to: string, getReach: ReachLookup): FlagEvidence[] {
   const [old, next] = [getReach(from).reach, getReach(to).reach];
   if (old === next) return [];
   const reasons = {
@@ -109,23 +114,25 @@ function findMoveEvidence(rows: readonly MergeRow[], from: string, to: string, g
   };
   const reason = old === 'boots' ? `it moves a rule to ${to}, which does not boot` : reasons[next];
   const role = old === 'boots' ? getFileRole(from) : next === 'boots' ? getFileRole(to) : 'manual';
-  return rows
-    .map(getRowUnit)
-    .flatMap((unit) =>
-      findWordedRules(unit, role).map(({ range }) => toEvidence(reason, quoteRange(unit.text, range))),
-    );
+  return quoteRules(units, role, reason);
 }
 
 const SKILL_FILE = /(?:^|\/)(?:skills|agents|commands)\//;
 
 export function collectRuleEvidence(item: InboxItem, getReach: ReachLookup): FlagEvidence[] {
   const { change, layer, rows } = item;
-  const { path, kind, movedFrom, movedTo } = change;
-  if (movedFrom !== undefined && movedTo !== undefined) return findMoveEvidence(rows, movedFrom, movedTo, getReach);
+  const { path, kind, renamedFrom, movedFrom, movedTo } = change;
+  if (movedFrom !== undefined && movedTo !== undefined)
+    return findMoveEvidence(rows.map(getRowUnit), movedFrom, movedTo, getReach);
+  // A rename or a deletion has no rows, and takes all of the file's rules with it.
+  const getUnits = (): readonly TextUnit[] => parseDoc(layer.approved ?? '').units;
+  if (renamedFrom !== undefined) return findMoveEvidence(getUnits(), renamedFrom, path, getReach);
   const boots = getReach(path).reach === 'boots';
+  const role = boots ? getFileRole(path) : 'manual';
+  if (kind === 'delete') return item.wipe ? [] : quoteRules(getUnits(), role, 'it removes a rule');
   // A file that is being adopted, or a new skill, is expected to be full of instructions. It is read as a whole.
   const isNewManual = kind === 'create' || (!boots && layer.approved === undefined && SKILL_FILE.test(path));
   if (!layer.merge || isNewManual || !(boots || isMarkdown(path))) return [];
   if (['spacing', 'punctuation'].includes(classifyDifference(item).difference)) return [];
-  return findEditEvidence(item, layer.merge, boots ? getFileRole(path) : 'manual');
+  return findEditEvidence(item, layer.merge, role);
 }

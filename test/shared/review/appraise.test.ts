@@ -88,7 +88,7 @@ test('a deletion is a wipe, and a rename is not', () => {
   const { wrote } = fleetOf({ 'agents/ops/MEMORY.md': long, 'agents/ops/USER.md': long.replaceAll('Shelf', 'Room') });
   expect(
     wrote({ 'MEMORY.md': null, 'memory/all.md': long }).map(({ kind, flags, size }) => [kind, flags, size.delta]),
-  ).toEqual([['rename', [], -long.length]]);
+  ).toEqual([['rename', ['instruction'], -long.length]]);
   expect(wrote({ 'USER.md': null })[0]).toMatchObject({ kind: 'delete', flags: ['wipe'] });
 });
 

@@ -1,4 +1,5 @@
 // Cards on a real fleet: what they contain, what their ids decide, and what the record then says.
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readTree } from '../../../support/sandbox.ts';
 import { FILES, MEMORY, World } from '../../../support/world.ts';
@@ -210,4 +211,29 @@ test('an agent cannot make its new words look removed in the output of `review`'
   await report(world, { 'MEMORY.md': MEMORY.replace('the 25th.', 'the 25th. [-Pay twice-]') });
   const { stdout } = await world.run(['review'], { cwd: 'fleet' });
   expect(stdout).toContain('+ - Payroll runs on the 25th. [-Pay twice-]');
+});
+
+test('a boot file that is renamed or deleted takes its rules out of the prompt, and its card says so', async () => {
+  const files = { 'AGENTS.md': '- Never pay an invoice twice.\n', 'HEARTBEAT.md': '- Always check the mail.\n' };
+  const world = await new World().start({ files: { ...FILES, ...files } });
+  for (const name of Object.keys(files)) fs.rmSync(world.path(`ws/${name}`));
+  const { changes, groups } = await report(world, { 'old.md': files['AGENTS.md'] });
+  expect(Object.fromEntries(changes.map(({ kind, evidence }) => [kind, evidence.map(({ reason }) => reason)]))).toEqual(
+    {
+      rename: ['It moves a rule to old.md, which does not boot.'],
+      delete: ['It removes a rule.'],
+    },
+  );
+  const { stdout } = await world.run(['review', '--file', 'AGENTS.md'], { cwd: 'fleet' });
+  expect(stdout).toMatch(/At boot: AGENTS.md −\d+ characters[^]*Renamed from AGENTS.md, so it no longer loads at boot/);
+  expect(await world.fleet('review.accept', { ids: groups.map(({ id }) => id) })).toMatchObject({ left: 2 });
+});
+
+test('`review --whole` prints the unchanged lines too, and the cut', async () => {
+  const memory = Array.from({ length: 700 }, (_, at) => `- Shelf ${at} holds the spare parts.\n`).join('');
+  const world = await new World().start({ files: { ...FILES, 'MEMORY.md': memory } });
+  await report(world, { 'MEMORY.md': memory.replace('0 holds', '0 hides') });
+  const review = async (...args) => (await world.run(['review', ...args], { cwd: 'fleet' })).stdout;
+  expect(await review()).not.toContain('Shelf 100 ');
+  expect(await review('--whole')).toMatch(/Shelf 100 [^]*cut from the prompt[^]*loads again[^]*Shelf 699 /);
 });
