@@ -32,12 +32,20 @@ test('the guides’ commands run', async () => {
   for (const args of [['init', '--bare', '../remote.git'], ['init'], ['add', '.'], ['commit', '-m', 'First']])
     world.git('laptop/notes', ...args);
 
+  /** Has the agent write a line, and returns the id of that change. */
+  function writeChange() {
+    fs.appendFileSync(path.join(home, '.openclaw/workspace/USER.md'), '- Likes tea.\n');
+    run('steward pull');
+    return JSON.parse(run('steward review --agent ops --json')).changes[0].id;
+  }
+
   function run(line) {
     const inFleet = fs.existsSync(path.join(home, 'fleet')) ? 'fleet' : '';
     const typed = line
       .replace(/\S+git\.example\.com\S+/, '~/remote.git')
       .replace(/(clone \S+) ~\/fleet /, '$1 ~/second ')
       .replace(/5d41402abc|2026-09-01/, () => world.git('laptop/fleet', 'rev-parse', 'HEAD'))
+      .replace('81b7e4c09a52', writeChange)
       .replace('2026-03-23T09:00', new Date(Date.now() + 60_000).toISOString())
       .replace('"2h ago"', 'now');
     const { status, stdout, stderr } = spawnSync('bash', ['-c', typed], {
@@ -47,10 +55,11 @@ test('the guides’ commands run', async () => {
     });
     expect(status, `${line}\n${stdout}${stderr}`).toBe(line.includes('exit 2') ? 2 : 0);
     if (line.startsWith('steward invite')) run(`cd ~/mail && ${/steward agent join \S+/.exec(stdout)[0]}`);
+    return stdout;
   }
   const lines = PAGES.flatMap(linesIn).filter((line) => line.startsWith('steward ') && !NOT_HERE.test(line));
   expect(lines.length).toBeGreaterThan(25);
-  lines.forEach(run);
+  for (const line of lines) run(line);
 }, 300_000);
 
 test('each command and flag that the manual names exists, and so does each page, heading and picture that it links to', async () => {

@@ -33,6 +33,19 @@ export function mergeHeldChange(hold: HeldChange, approved: string | undefined):
   return rebase(before, after, hold.cause === 'block' ? before : (approved ?? ''));
 }
 
+/**
+ * If the approved text has lost a line, rejecting its rewording names only the new words. The old line must return
+ * too, or its sub-items would seem to have moved under the item above.
+ */
+function dropRejectedFromHeld(path: string, before: string, after: string, own: readonly RejectedEdit[]): string {
+  const [old, text] = [parseDoc(before), dropRejected(before, after, own)];
+  const [whole, rest] = [compareDocs(old, parseDoc(after)), compareDocs(old, parseDoc(text))];
+  const lost = old.units.filter(
+    ({ index }) => whole.reworded.has(index) && !rest.reworded.has(index) && rest.to[index] === -1,
+  );
+  return lost.length === 0 ? text : dropRejected(before, after, [...own, ...rejectUnits(path, 'remove', old, lost)]);
+}
+
 /** What remains of a held change after its rejections. Undefined if it no longer differs from the approved text. */
 export function settleHeldChange(
   hold: HeldChange,
@@ -49,7 +62,12 @@ export function settleHeldChange(
   const remaining =
     own.length === 0
       ? hold
-      : { ...hold, heading: '', before: before ?? null, after: dropRejected(before ?? '', after, own) };
+      : {
+          ...hold,
+          heading: '',
+          before: before ?? null,
+          after: dropRejectedFromHeld(hold.path, before ?? '', after, own),
+        };
   const differs = mergeHeldChange(remaining, approved).rows.some((row) =>
     hold.cause === 'conflict' ? row.change === 'add' : row.change,
   );
