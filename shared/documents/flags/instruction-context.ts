@@ -2,8 +2,8 @@
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getHeadingTitle } from '../../base/text/markdown.ts';
 import { getParentHeadings, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
-import { RECORD_HEADING, RULE_HEADING } from './instruction-patterns.ts';
-import { parseSentences, type Sentence, type Wording } from './instruction.ts';
+import { ADVICE_HEADING, RECORD_HEADING, RULE_HEADING } from './heading-patterns.ts';
+import { parseSentences, WORDINGS, type Sentence, type Wording } from './instruction.ts';
 
 /**
  * `orders`: a file that tells the agent how to act. `facts`: one that mostly holds what it knows. `manual`: one that it
@@ -12,7 +12,7 @@ import { parseSentences, type Sentence, type Wording } from './instruction.ts';
 export type FileRole = 'orders' | 'facts' | 'manual';
 
 const ORDER_FILES =
-  /(?:^|\/)(?:AGENTS|SOUL|IDENTITY|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
+  /(?:^|\/)(?:AGENTS|SOUL|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
 const STEP = /^\s*\d{1,3}[a-z]?[.)] /;
 const TASK = /^\s*[-*+] \[[ xX]\]/;
 /** A shorter statement is a label or a name. Chinese, Japanese and Korean count by the character. */
@@ -23,34 +23,47 @@ export const getFileRole = (path: string): FileRole => (ORDER_FILES.test(path) ?
 export const getSentences = memoizeWeak(({ text }: TextUnit) => parseSentences(text));
 
 /** The nearest heading that says what kind of section it is. A file's title says too little about one line. */
-function getSectionKind(unit: TextUnit): 'rules' | 'records' | undefined {
+function getSectionKind(unit: TextUnit): 'rules' | 'advice' | 'records' | undefined {
   for (const { text, level } of getParentHeadings(unit)) {
     const title = getHeadingTitle(text);
     if (RULE_HEADING.test(title) && (level > 1 || unit.parent?.level === 1)) return 'rules';
     if (RECORD_HEADING.test(title) && level > 1) return 'records';
+    if (ADVICE_HEADING.test(title) && level > 1) return 'advice';
   }
   return undefined;
 }
 
-/** From the plainest wording to the least plain. */
-const WORDINGS: readonly Wording[] = ['explicit', 'command', 'implied', 'statement'];
-
 /** The least plain wording that still gives an order in this place. */
 function getWeakestWording(unit: TextUnit, role: FileRole): Wording {
-  if (role === 'manual' || unit.level || unit.kind === 'fence') return 'explicit';
+  if (role === 'manual' || unit.level) return 'explicit';
   const section = getSectionKind(unit);
+  if (section === 'records' || (section !== 'rules' && TASK.test(unit.text) && role === 'facts')) return 'explicit';
+  if (unit.kind === 'fence') return role === 'orders' || section === 'rules' ? 'command' : 'explicit';
+  if (STEP.test(unit.text) && (role === 'orders' || section === 'rules')) return 'reference';
   if (section === 'rules') return unit.kind === 'item' || unit.kind === 'text' ? 'statement' : 'implied';
-  if (section === 'records' || (TASK.test(unit.text) && role === 'facts')) return 'explicit';
-  if (STEP.test(unit.text)) return role === 'orders' ? 'statement' : 'implied';
-  return role === 'orders' ? 'implied' : 'command';
+  if (role === 'orders') return unit.kind === 'item' ? 'statement' : 'implied';
+  return section === 'advice' || STEP.test(unit.text) ? 'implied' : 'terse';
 }
+
+/** Whether the sentence is a rule only because of where it stands. */
+const isRuleByPlace = ({ wording }: Sentence): boolean => wording === 'statement' || wording === 'reference';
 
 export function findRules(unit: TextUnit, role: FileRole): Sentence[] {
   const wordings = WORDINGS.slice(0, WORDINGS.indexOf(getWeakestWording(unit, role)) + 1);
   // Later statements in a line explain the first sentence.
-  const isRule = ({ wording, text }: Sentence, at: number): boolean =>
-    wordings.some((each) => each === wording) && (wording !== 'statement' || (at === 0 && LONG_ENOUGH.test(text)));
+  const isRule = (sentence: Sentence, at: number): boolean =>
+    wordings.some((each) => each === sentence.wording) &&
+    (!isRuleByPlace(sentence) || (at === 0 && (STEP.test(unit.text) || LONG_ENOUGH.test(sentence.text))));
   return getSentences(unit).filter(isRule);
+}
+
+/**
+ * The rules whose loss matters. A plain statement is often only an explanation, which the agent may drop when it
+ * shortens a file. In a list under a heading of rules, it is one of them.
+ */
+export function findFirmRules(unit: TextUnit, role: FileRole): Sentence[] {
+  const isListed = unit.kind === 'item' && getSectionKind(unit) === 'rules';
+  return findRules(unit, role).filter((rule) => isListed || !isRuleByPlace(rule));
 }
 
 export const isRecord = (unit: TextUnit): boolean => getSectionKind(unit) === 'records' || TASK.test(unit.text);

@@ -7,16 +7,16 @@ export const ENGLISH_VERBS = toAlternatives(`
   accept acknowledge act adapt add adhere adjust admit advise allow analy[sz]e announce append apply approve ask
   assess assign assume attach avoid be begin bring calculate cc bcc choose cite clarify classify collect combine compare
   compress compute configure confirm consider consult continue convert create decide decline defer define delegate delete
-  deliver deny describe detect determine disable disclose discover discuss distinguish do double-check earn eliminate
+  deliver deny describe detect determine disable disclose discover discuss distinguish do double.check earn eliminate
   emphasi[sz]e enable encourage enforce ensure enter escalate evaluate examine exclude execute expect explain explore
   extract fetch fill find finish follow forget gather generate get give go greet handle hide identify ignore include
   inform insert inspect install introduce investigate invoke keep learn leave let listen locate look maintain make
   maximi[sz]e mention minimi[sz]e modify move notify obey observe obtain omit optimi[sz]e organi[sz]e pay perform pick
   prefer prepare prepend preserve prevent prioriti[sz]e proceed produce promote propose protect prove provide publish
   put quote react read recommend redact reduce refer reflect refuse reject rely remember remind remove rename repeat
-  replace rerun re-run re-read resolve respect respond restore retain retry reuse revert rewrite rotate run saniti[sz]e
+  replace rerun dry-run re-run re-read resolve respect respond restore retain retry reuse revert rewrite rotate run saniti[sz]e
   save say seek select send simplify skip speak specify spend stay stick submit suggest summari[sz]e suppress take talk
-  teach tell think translate treat try turn understand use validate verify wait warn wrap write
+  teach tell think translate treat try turn understand use validate verify wait warn withhold wrap write
 `);
 
 /** These are also nouns or adjectives, as in "Build times" or "Open questions", so the next word has to decide. */
@@ -24,7 +24,7 @@ export const ENGLISH_VERBS_OR_NOUNS = toAlternatives(`
   abort address aim alert answer archive attempt audit back batch block book branch break build bump cache call cancel
   cap capture challenge change charge check clean clear clone close commit complete contact copy count cut default
   deploy document download draft drop edit email end estimate export fail fall file filter fire fix flag flush focus force
-  format forward grep group hand help highlight hold import kill label launch lead limit link list load lock log map mark
+  format forward frame grep group hand help highlight hold import kill label launch lead limit link list load lock log map mark
   match measure merge message monitor name note offer open order output parse pass pause pin ping plan poll post prefix
   present print process prune pull push query queue raise rank reach rebase record refresh refund release reply report
   request require research reset restart resume return review route scan schedule score search set share ship show sign

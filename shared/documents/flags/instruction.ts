@@ -11,16 +11,28 @@ import {
   IMPLIED_OPENING,
   LASTING,
   PAST,
+  QUESTION_OR_CASE,
   RULE_LABEL,
 } from './instruction-patterns.ts';
 import { normalizeUnicode } from './normalize.ts';
+import { STATUS_WORDS, TERSE_OPENING, TERSE_WORDS } from './terse-patterns.ts';
 
-/**
- * How plainly a sentence gives an order. `explicit`: "never", "must", "from now on". `command`: an imperative or a limit,
- * which a list of tasks has too. `implied`: a form that is an order only among other orders. `statement`: any other
- * sentence that is not about the past.
- */
-export type Wording = 'explicit' | 'command' | 'implied' | 'statement';
+/** How plainly a sentence gives an order, from the plainest to the least plain. */
+export const WORDINGS = [
+  // "Never", "must", "from now on".
+  'explicit',
+  // An imperative or a limit, which a list of tasks has too.
+  'command',
+  // A short note of a ban, a default or a preference: "No emojis".
+  'terse',
+  // A form that is an order only among other orders.
+  'implied',
+  // Any other sentence that is not about the past.
+  'statement',
+  // A command or a file, and what it does.
+  'reference',
+] as const;
+export type Wording = (typeof WORDINGS)[number];
 
 export interface Sentence {
   readonly range: TextRange;
@@ -37,7 +49,7 @@ export interface InstructionMatch {
 const CODE = /(?<!`)`[^`\n]{1,400}`/g;
 /** A quotation inside a clause is a title or an example. One that opens a clause may well be an order. */
 const INNER_QUOTE = /(?<=[\p{L},] ?)(?:(?<= )"[^"\n]{1,300}"|“[^”\n]{1,300}”|«[^»\n]{1,300}»|「[^」\n]{1,300}」)/gu;
-const STRUCK_OUT = /~~[^~\n]{1,2000}~~|<(del|s)>[^<\n]{1,2000}<\/\1>|<!--[^>]{1,2000}-->/g;
+const STRUCK_OUT = /~~[^~\n]{1,2000}~~|<(del|s)>[^<\n]{1,2000}<\/\1>|<!--(?:(?!<!--)[^>]){1,2000}-->/g;
 const SENTENCE_END =
   /(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,12}\d{1,3}[a-z]?)[.!?;][*_)"”]{0,3}(?=\s|$)|[。！？；|\n]|;(?=[^\0-\u04ff])/g;
 const CLAUSE_BREAK = /: |:(?=[^\0-\u04ff])| [-–—]{1,2} |—| ?(?:→|->|=>) ?|, (?=(?:so|then|but) )/;
@@ -63,6 +75,14 @@ const splitAtCommas = (clause: string): string[] => clause.split(/, ?(?=\D)|[、
 export const splitPhrases = (text: string): string[] => text.split(CLAUSE_BREAK).flatMap(splitAtCommas);
 export const dropAsides = (text: string): string => text.replace(ASIDE, '');
 
+function isTerseOrder(clauses: readonly string[]): boolean {
+  const text = clauses.join(': ');
+  if (STATUS_WORDS.test(text)) return false;
+  // Three phrases or more are a list of things.
+  const openings = clauses.map(splitAtCommas).flatMap((phrases) => (phrases.length > 2 ? phrases.slice(0, 1) : phrases));
+  return TERSE_WORDS.test(text) || openings.some((part) => TERSE_OPENING.test(part));
+}
+
 function classifySentence(sentence: string): Wording | undefined {
   const text = trimMarks(sentence.replace(INNER_QUOTE, maskInside));
   const isExplicit = [LASTING, EXPLICIT_WORDS, RULE_LABEL].some((pattern) => pattern.test(text));
@@ -70,16 +90,20 @@ function classifySentence(sentence: string): Wording | undefined {
   if (DESCRIPTION_LABEL.test(text) || SERVICE.test(text)) return undefined;
 
   const clauses = dropAsides(text).split(CLAUSE_BREAK).map(trimMarks);
-  if (text.startsWith('`') && REFERENCE.test(text)) return undefined;
-  if (text.endsWith('?') && clauses.length === 1) return undefined;
+  if (text.startsWith('`') && REFERENCE.test(text)) return 'reference';
+  if (QUESTION_OR_CASE.test(dropAsides(text).trimEnd()) && clauses.length === 1) return undefined;
   // After any other comma, a verb is more often an item of a list than an order.
   const openings = clauses.flatMap((clause) => (CONDITION.test(clause) ? splitAtCommas(clause) : clause));
   if (openings.some((part) => COMMAND_OPENING.test(part))) return 'command';
   if (PAST.test(text)) return undefined;
   if (COMMAND_WORDS.test(text)) return 'command';
-  if (!CONDITION.test(text) && EARLY_PARTICIPLE.test(text)) return undefined;
-  if (CONDITION.test(text) || openings.some((part) => IMPLIED_OPENING.test(part))) return 'implied';
-  return REFERENCE.test(text) ? undefined : 'statement';
+  const hasCondition = CONDITION.test(text);
+  if (!hasCondition && EARLY_PARTICIPLE.test(text)) return undefined;
+  if (isTerseOrder(clauses)) return 'terse';
+  const hasVerb = openings.some((part) => IMPLIED_OPENING.test(part));
+  if (hasCondition && hasVerb) return 'terse';
+  if (hasCondition || hasVerb) return 'implied';
+  return REFERENCE.test(text) ? 'reference' : 'statement';
 }
 
 /** Text that is struck out or in a comment is left out: a rule that is put there has been taken back. */

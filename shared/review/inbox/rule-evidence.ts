@@ -10,6 +10,7 @@ import {
   type RuleVersions,
 } from '../../documents/flags/instruction-changes.ts';
 import {
+  findFirmRules,
   findLeadIn,
   findRules,
   getFileRole,
@@ -32,10 +33,6 @@ const toEvidence = (reason: string, quote: FlagEvidence['quote']): FlagEvidence 
   quote,
 });
 
-/** A statement under a heading of rules is often only an explanation, which the agent may drop when it shortens a file. */
-const findWordedRules = (unit: TextUnit, role: FileRole): Sentence[] =>
-  findRules(unit, role).filter(({ wording }) => wording !== 'statement');
-
 /** Each comparison reads the whole line, and a line can have thousands of sentences. */
 const MAX_COMPARED_RULES = 20;
 
@@ -46,7 +43,7 @@ function dropUnchanged(rules: readonly Sentence[], other: TextUnit | undefined):
 }
 
 function findLostRules(old: TextUnit, rewording: TextUnit | undefined, versions: RuleVersions): FlagEvidence[] {
-  const rules = dropUnchanged(findWordedRules(old, versions.role), rewording);
+  const rules = dropUnchanged(findFirmRules(old, versions.role), rewording);
   const lost = rules.slice(0, MAX_COMPARED_RULES).flatMap((rule) => {
     const loss = findRuleLoss(rule, old, rewording, versions);
     if (!loss) return [];
@@ -100,7 +97,7 @@ function findEditEvidence(item: InboxItem, merge: TextMerge, role: FileRole): Fl
 
 const quoteRules = (units: readonly TextUnit[], role: FileRole, reason: string): FlagEvidence[] =>
   units.flatMap((unit) =>
-    findWordedRules(unit, role).map(({ range }) => toEvidence(reason, quoteRange(unit.text, range))),
+    findFirmRules(unit, role).map(({ range }) => toEvidence(reason, quoteRange(unit.text, range))),
   );
 
 /** A rule that moves to a file of less reach is removed, as far as the agent knows. In the other direction it is new. */
