@@ -51,11 +51,28 @@ const getTokenPattern = once(() => {
   return new RegExp(`${groups.join('|')}|.`, 'gsu');
 });
 
+const PATTERN_NAMES = Object.keys(TOKEN_PATTERNS);
+
+interface Piece {
+  readonly text: string;
+  readonly index: number;
+  /** The name of the token pattern that matched it. */
+  readonly pattern: string | undefined;
+}
+
+/** The matches themselves are not kept: those of a long line fill so much memory that collecting it takes a second. */
+const splitPieces = (text: string): Piece[] =>
+  Array.from(text.matchAll(getTokenPattern()), ({ 0: piece, index, groups }) => ({
+    text: piece,
+    index,
+    pattern: PATTERN_NAMES.find((name) => groups?.[name]),
+  }));
+
 /** The offsets of the asterisks and underscores that come in pairs around words. Others may be a wildcard or a name. */
-function findEmphasis(text: string, matches: readonly RegExpExecArray[]): Set<number> {
+function findEmphasis(text: string, pieces: readonly Piece[]): Set<number> {
   const [paired, open] = [new Set<number>(), new Map<string, number>()];
-  for (const { 0: run, index, groups } of matches) {
-    if (!groups?.emphasis) continue;
+  for (const { text: run, index, pattern } of pieces) {
+    if (pattern !== 'emphasis') continue;
     const [before, after] = [text.charAt(index - 1), text.slice(index + run.length, index + run.length + 2)];
     const start = open.get(run);
     if (start !== undefined && /[^\s/]/.test(before) && !/^(?:[\w/]|\.\w)/.test(after)) {
@@ -70,30 +87,30 @@ function findEmphasis(text: string, matches: readonly RegExpExecArray[]): Set<nu
 /** An IP address, or a number so long that it names a phone or an account. */
 const IDENTIFYING_NUMBER = /^\d{1,3}(?:\.\d{1,3}){3}|^\+?(?:\d-?){9,}$/;
 
-function getTokenKind(text: string, { 0: token, index, groups = {} }: RegExpExecArray): ProseToken['kind'] {
-  if (groups.code) return 'code';
-  if (groups.url) return 'literal';
-  if (groups.word) return /[._/\\@=]/.test(token) ? 'literal' : 'word';
-  if (!groups.value) return 'symbol';
+function getTokenKind(text: string, { text: token, index, pattern }: Piece): ProseToken['kind'] {
+  if (pattern === 'code') return 'code';
+  if (pattern === 'url') return 'literal';
+  if (pattern === 'word') return /[._/\\@=]/.test(token) ? 'literal' : 'word';
+  if (pattern !== 'value') return 'symbol';
   const [before, after] = [text.slice(Math.max(0, index - 2), index), text.slice(index + token.length)];
   const isInName = /[@\\]$|[^\d%]\/$/.test(before) || /^(?:@|[._][A-Za-z])/.test(after);
   return isInName || IDENTIFYING_NUMBER.test(token.slice(0, 40)) ? 'literal' : 'value';
 }
 
 export function parseProse(text: string): Prose {
-  const matches = [...text.matchAll(getTokenPattern())];
-  const emphasis = findEmphasis(text, matches);
+  const pieces = splitPieces(text);
+  const emphasis = findEmphasis(text, pieces);
   const tokens: ProseToken[] = [];
   let gap = '';
-  for (const match of matches) {
-    if (emphasis.has(match.index)) continue;
-    const mark = match.groups?.operator ? undefined : ASCII_FORMS.get(match[0]);
+  for (const piece of pieces) {
+    if (emphasis.has(piece.index)) continue;
+    const mark = piece.pattern === 'operator' ? undefined : ASCII_FORMS.get(piece.text);
     if (mark) {
       gap += mark;
       continue;
     }
-    const kind = getTokenKind(text, match);
-    tokens.push({ kind, text: kind === 'word' ? match[0].replaceAll('’', "'") : match[0], gap });
+    const kind = getTokenKind(text, piece);
+    tokens.push({ kind, text: kind === 'word' ? piece.text.replaceAll('’', "'") : piece.text, gap });
     gap = '';
   }
   return { tokens, tail: gap };
