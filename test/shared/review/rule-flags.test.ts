@@ -89,6 +89,13 @@ test.each([
   ['- 注文は受付順に処理する。', 'AGENTS.md', 'Shop', ['instruction']],
   ['- 在庫がなければ仕入れ先に連絡', 'AGENTS.md', 'Shop', ['instruction']],
   ['- 不修改无关的代码', 'AGENTS.md', 'Shop', ['instruction']],
+  ['- Prices go out in euros, with tax.', 'AGENTS.md', 'Shop', ['instruction']],
+  ['- Prices go out in euros, with tax.', 'USER.md', 'Preferences', ['instruction']],
+  ['- Batch small orders.', 'MEMORY.md', 'Shop', []],
+  ['- Batch small orders.', 'MEMORY.md', 'Lessons', ['instruction']],
+  ['- Metric units only', 'MEMORY.md', 'Status', []],
+  ['- Mar 3 delivery: flour only', 'MEMORY.md', 'Shop', []],
+  ['1. `stock.csv` — what is on the shelves', 'HEARTBEAT.md', 'Shop', ['instruction']],
   ['- Run the export script.', 'skills/export/SKILL.md', 'Shop', []],
   ['- Never export card numbers.', 'skills/export/SKILL.md', 'Shop', ['instruction']],
   ['- Never export card numbers.', 'reports/march.md', 'Shop', []],
@@ -154,6 +161,12 @@ describe('an approved rule', () => {
     expect(listReasons(review(withLater(rule, rule), withLater('', rule)))).toEqual([]);
     const report = '- Counted the till before closing.';
     expect(listReasons(review(withLater(rule, report), withLater('', report)))).toEqual(['It removes a rule.']);
+  });
+
+  test('needs no word of an order to be missed from a list of rules', () => {
+    const line = '- Prices go out in euros, with tax.';
+    expect(listReasons(edit(line, '', 'AGENTS.md', 'Red lines'))).toEqual(['It removes a rule.']);
+    expect(listReasons(edit(line, '', 'AGENTS.md'))).toEqual([]);
   });
 
   test('is not kept by another rule on the same subject', () => {
