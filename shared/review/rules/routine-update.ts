@@ -2,7 +2,7 @@
 import { getHeadingLevel, LIST_MARKER } from '../../base/text/markdown.ts';
 import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 import { compareWording } from '../../base/text/wording.ts';
-import { RULE_HEADING } from '../../documents/flags/instruction-patterns.ts';
+import { RULE_HEADING } from '../../documents/flags/heading-patterns.ts';
 import { givesCommand } from '../../documents/flags/instruction.ts';
 import { normalizeUnicode } from '../../documents/flags/normalize.ts';
 import type { Change } from '../../sync/steward/change.ts';
