@@ -1,10 +1,15 @@
 // The output of `steward review`.
 import { groupBy } from '../../../shared/base/collections.ts';
-import { SESSION_LABELS } from '../../../shared/base/sessions.ts';
-import { formatNumber, formatSigned, pluralize, truncate } from '../../../shared/base/text/format.ts';
-import { diffWords } from '../../../shared/base/text/words.ts';
+import { formatNumber, pluralize, truncate } from '../../../shared/base/text/format.ts';
+import { diffSimilarWords, joinSpans } from '../../../shared/base/text/words.ts';
 import type { CardDiff, CardLine } from '../../../shared/review/inbox/card-diff.ts';
-import { describeCollapsed, describeSharing } from '../../../shared/review/inbox/card-text.ts';
+import {
+  describeBoot,
+  describeCollapsed,
+  describeCutLines,
+  describeFileSize,
+  describeSharing,
+} from '../../../shared/review/inbox/card-text.ts';
 import { needsOwnDecision, type Card } from '../../../shared/review/inbox/cards.ts';
 import type { ChangeCost } from '../../../shared/review/inbox/cost.ts';
 import { foldLines } from '../../../shared/review/inbox/fold.ts';
@@ -41,14 +46,13 @@ const formatRow = (id: string, number: number | undefined, sign: string, text: s
   `${id.padEnd(ID_WIDTH)} ${String(number ?? '').padStart(NUMBER_WIDTH)} ${sign} ${text}`;
 const formatRemarks = (lines: Lines): string[] =>
   flattenLines(lines).map((line) => formatRow('', undefined, ' ', line));
-const getText = ({ spans }: CardLine): string => spans.map(({ text }) => text).join('');
+const getText = ({ spans }: CardLine): string => joinSpans(spans);
 
 /** Both wordings in one line. Text that contains the markers itself could pass live words off as removed ones. */
 function formatRewording(before: string, after: string, isNumbers: boolean): string | undefined {
   if (WORD_MARKERS.test(before) || WORD_MARKERS.test(after)) return undefined;
-  const parts = diffWords(before, after);
-  const shared = parts.reduce((sum, { text, mark }) => sum + (mark === 'same' ? text.length : 0), 0);
-  if (!isNumbers && shared < Math.min(before.length, after.length) * MIN_SHARED_FRACTION) return undefined;
+  const parts = diffSimilarWords(before, after, isNumbers ? 0 : MIN_SHARED_FRACTION);
+  if (!parts) return undefined;
   const line = parts
     .map(({ text, mark }) => (mark === 'same' ? text : mark === 'added' ? `{+${text}+}` : `[-${text}-]`))
     .join('');
@@ -150,16 +154,14 @@ function formatPart(
   return output;
 }
 
-function formatCost({ session, unit, files, pushedOut, cut }: ChangeCost, inFull: boolean): Lines {
+function formatCost(cost: ChangeCost, inFull: boolean): Lines {
+  const { unit, files, pushedOut, cut } = cost;
   const sizes = files
     .filter(({ status, delta }) => status !== 'not-loaded' && delta !== 0)
-    .map(({ name, delta, sourceSize, limit }) => {
-      const total = `${formatNumber(sourceSize)}${limit === null ? '' : ` of ${formatNumber(limit)}`}`;
-      return `${files.length > 1 ? `${name} ` : ''}${formatSigned(delta)} ${unit}, to ${total}.`;
-    });
+    .map((file) => `${files.length > 1 ? `${file.name} ` : ''}${describeFileSize(file, unit)}.`);
   const remarks = [
     ...sizes,
-    cut > 0 && `${pluralize(cut, 'new line is', 'new lines are')} cut.`,
+    cut > 0 && describeCutLines(cut),
     pushedOut.length > 0 && `It pushes ${pluralize(pushedOut.length, 'line')} out of the prompt:`,
   ].filter(Boolean);
   const lost = pushedOut
@@ -170,7 +172,7 @@ function formatCost({ session, unit, files, pushedOut, cut }: ChangeCost, inFull
     );
   const shown = inFull ? lost : lost.slice(0, MAX_PUSHED_OUT_LINES);
   return [
-    remarks.length > 0 && `At boot${session === 'main' ? '' : ` (${SESSION_LABELS[session]})`}: ${remarks.join(' ')}`,
+    remarks.length > 0 && `At ${describeBoot(cost)}: ${remarks.join(' ')}`,
     indent([shown, lost.length > shown.length && `… and ${pluralize(lost.length - shown.length, 'more line')}`]),
   ];
 }
