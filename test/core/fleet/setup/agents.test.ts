@@ -126,6 +126,7 @@ test('the sample has four agents on a real remote, with cuts and changes waiting
   expect(changes.map(({ heldBecause, flags }) => heldBecause ?? flags[0]).filter(Boolean)).toEqual([
     'instruction',
     'locked',
+    'instruction',
   ]);
   for (const agent of ['ops', 'research']) {
     expect((await world.fleet('boot.preview', { agent })).files).toContainEqual(
