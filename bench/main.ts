@@ -7,6 +7,7 @@ import { benchKeystroke } from './keystroke.ts';
 import { benchLedger } from './ledger.ts';
 import type { BenchResult } from './measure.ts';
 import { benchBoot, benchPreview } from './preview.ts';
+import { benchReview } from './review.ts';
 import { benchSearch } from './search.ts';
 import { benchSync, benchYearOfSyncs } from './sync.ts';
 
@@ -37,6 +38,7 @@ const TABLES: Readonly<
   year: ['`agent sync`', 'The first', maxRatio(2), benchYearOfSyncs],
   history: ['One file’s history', 'git log', maxRatio(2), benchHistory],
   fleet: ['Pull, inbox and deploy', 'For 5', maxRatio(12, 1_024), benchFleet],
+  review: ['A day’s review, with 1,000 notes', 'node -e 0', maxRatio(10), benchReview],
   growth: ['Ten times the usual', 'The usual', maxRatio(10), benchGrowth],
   search: ['A search of 100,000 entries', 'A scan', maxTime(100, 300), benchSearch],
   ledger: ['With a ledger of 100,000 entries', 'With a new one', maxRatio(1.2), benchLedger],
