@@ -6,7 +6,8 @@ const getMemory = (count) => `# Memory\n\n## Tests $(today)\n\n- Parser suite: $
 test('the commands that `review` and `pull` print add a rule and undo its decision', async () => {
   const world = await new World().start({ files: { ...FILES, 'MEMORY.md': getMemory(100) } });
   const steward = async (...args) => (await world.run(args, { cwd: 'fleet' })).stdout;
-  const runPrinted = (output, command) => steward(...new RegExp(`\`steward (${command} \\w+)\``).exec(output)[1].split(' '));
+  const runPrinted = (output, command) =>
+    steward(...new RegExp(`\`steward (${command} \\w+)\``).exec(output)[1].split(' '));
   for (const count of [101, 102, 103]) {
     world.write({ 'ws/MEMORY.md': getMemory(count) });
     await world.fleet('review.accept', { ids: (await world.report()).map(({ id }) => id) });

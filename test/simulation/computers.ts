@@ -67,7 +67,9 @@ export class Computers extends Sandbox {
 
   /** `extraFiles` are loaded at boot, in addition to the usual ones. */
   configureRuntime(agent, extraFiles?) {
-    const hooks = extraFiles && { internal: { enabled: true, entries: { 'bootstrap-extra-files': { enabled: true, paths: extraFiles } } } };
+    const hooks = extraFiles && {
+      internal: { enabled: true, entries: { 'bootstrap-extra-files': { enabled: true, paths: extraFiles } } },
+    };
     const defaults = { workspace: this.path(agent, 'ws'), bootstrapMaxChars: FILE_LIMIT };
     this.write({ [`${agent}/.openclaw/openclaw.json`]: JSON.stringify({ agents: { defaults }, hooks }) });
   }

@@ -31,7 +31,8 @@ export function addRuleCommands(program: CliCommand): void {
     .handle(async (run, first: string, file: string | undefined, heading: string | undefined) => {
       if (file !== undefined && !heading?.trim())
         throw new StewardError('invalid', 'The heading is missing.', 'Give an id, or an agent, a file and a heading.');
-      const rule = file !== undefined && heading ? { agent: first, kind: 'number-updates' as const, file, heading } : first;
+      const rule =
+        file !== undefined && heading ? { agent: first, kind: 'number-updates' as const, file, heading } : first;
       const result = await run.call('rules.add', { root: run.root, rule });
       return {
         json: result,
@@ -49,7 +50,10 @@ export function addRuleCommands(program: CliCommand): void {
         const result = await run.call('rules.revoke', { root: run.root, id });
         return {
           json: result,
-          lines: [`${done} ${formatRule(result.rule)}`, 'These updates ask for your decision, and the rule is not offered again.'],
+          lines: [
+            `${done} ${formatRule(result.rule)}`,
+            'These updates ask for your decision, and the rule is not offered again.',
+          ],
         };
       });
   addStopCommand('revoke', 'Revoke a standing rule. What it has accepted stays accepted.', 'Revoked for');

@@ -42,8 +42,16 @@ export const historyCommands = {
 
   /** The story of one line of the editor. `draft` is the file's unsaved text. */
   'history.story': command(
-    z.object({ root, runtimes: z.record(z.string(), z.string()).optional(), agent: z.string(), path, line: z.number().int().positive(), draft: z.string().optional() }),
-    async (context, input) => (await import('../project/line-story.ts')).explainLine(context, { ...input, path: checkHistoryPath(input.path) }),
+    z.object({
+      root,
+      runtimes: z.record(z.string(), z.string()).optional(),
+      agent: z.string(),
+      path,
+      line: z.number().int().positive(),
+      draft: z.string().optional(),
+    }),
+    async (context, input) =>
+      (await import('../project/line-story.ts')).explainLine(context, { ...input, path: checkHistoryPath(input.path) }),
   ),
 
   /** Copies of texts that Steward replaced or deleted, and that are in no history. Each id can be compared or restored like a version. */

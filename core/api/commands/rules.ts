@@ -16,12 +16,17 @@ export const ruleCommands = {
 
   'rules.offers': fleetQuery({}, async (fleet) => ({ offers: await listOffers(fleet) })),
 
-  'rules.possible': fleetQuery({ agent }, async (fleet, input) => ({ rules: await listPossibleRules(fleet, input.agent) })),
+  'rules.possible': fleetQuery({ agent }, async (fleet, input) => ({
+    rules: await listPossibleRules(fleet, input.agent),
+  })),
 
   /** `rule` is the id of an offer or of a declined rule, or else the rule itself. */
-  'rules.add': fleetEdit({ rule: z.union([id, z.object({ agent, ...standingRuleSchema.shape })]) }, async (fleet, { rule }) => ({
-    rule: await addRule(fleet, typeof rule === 'string' ? await findRule(fleet, rule) : rule),
-  })),
+  'rules.add': fleetEdit(
+    { rule: z.union([id, z.object({ agent, ...standingRuleSchema.shape })]) },
+    async (fleet, { rule }) => ({
+      rule: await addRule(fleet, typeof rule === 'string' ? await findRule(fleet, rule) : rule),
+    }),
+  ),
 
   /** Also declines an offer. */
   'rules.revoke': fleetEdit({ id }, async (fleet, input) => ({ rule: await declineRule(fleet, input.id) })),

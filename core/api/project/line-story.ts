@@ -22,7 +22,9 @@ export async function explainLine(context: Context, query: LineQuery & ProjectCh
     // A plain folder may not be in a repository.
     if (toProblem(error).kind !== 'missing') throw error;
   });
-  const { edits = [], hasOlder = false } = history ? await readLineEdits(history, { path: source, key }, { saved, draft }) : {};
+  const { edits = [], hasOlder = false } = history
+    ? await readLineEdits(history, { path: source, key }, { saved, draft })
+    : {};
   const [path, writing] = [source.slice(folder.length), edits.find(isWriting)];
   const isDraft = writing?.origin.kind === 'draft';
   const forecast = buildForecast(bootInput, { drafts: draft === undefined ? {} : { [source]: draft } });

@@ -39,7 +39,8 @@ async function listSentDeployments(
     const signed = await verify();
     if (!signed) continue;
     if (getCommitTime(commit) < since) break;
-    if (signed.number < (sent.at(-1)?.number ?? Infinity)) sent.push({ agent, ...signed, note: getDeploymentNote(commit) });
+    if (signed.number < (sent.at(-1)?.number ?? Infinity))
+      sent.push({ agent, ...signed, note: getDeploymentNote(commit) });
   }
   return sent;
 }

@@ -26,7 +26,9 @@ export async function* walkDeployBranch(fleet: Fleet, agent: string): AsyncGener
     if (!key) return;
     const verify: DeployCommit['verify'] = async () => {
       const manifest = await verifySignedCommit(store, id, { kind: 'deployment', agent, key });
-      return 'fault' in manifest ? undefined : { number: deploymentSchema.parse(manifest.body).number, time: manifest.time };
+      return 'fault' in manifest
+        ? undefined
+        : { number: deploymentSchema.parse(manifest.body).number, time: manifest.time };
     };
     yield { commit, verify };
   }

@@ -28,13 +28,25 @@ export async function findRule(fleet: Fleet, id: string): Promise<AgentRule> {
     RULE_LISTS.flatMap((list) => listConfiguredRules(fleet.config, list)).find(hasId) ??
     (await listOffers(fleet)).find(hasId);
   if (rule) return rule;
-  throw new StewardError('missing', `No standing rule or offer has the id "${id}".`, 'Run `steward rule list` to see the ids.');
+  throw new StewardError(
+    'missing',
+    `No standing rule or offer has the id "${id}".`,
+    'Run `steward rule list` to see the ids.',
+  );
 }
 
-async function commitRule(fleet: Fleet, { agent, kind, file, heading }: Omit<AgentRule, 'id'>, list: RuleList, verb: string): Promise<AgentRule> {
+async function commitRule(
+  fleet: Fleet,
+  { agent, kind, file, heading }: Omit<AgentRule, 'id'>,
+  list: RuleList,
+  verb: string,
+): Promise<AgentRule> {
   const rule = { kind, file, heading };
   const config = withRuleInList(fleet.configText, agent, rule, list);
-  await fleet.commitUndoable({ [CONFIG_FILE]: config }, `${verb} the standing rule of ${agent} for ${describeRule(rule)}`);
+  await fleet.commitUndoable(
+    { [CONFIG_FILE]: config },
+    `${verb} the standing rule of ${agent} for ${describeRule(rule)}`,
+  );
   return toAgentRule(agent, rule);
 }
 
@@ -42,12 +54,17 @@ async function commitRule(fleet: Fleet, { agent, kind, file, heading }: Omit<Age
 export async function addRule(fleet: Fleet, { agent, ...given }: Omit<AgentRule, 'id'>): Promise<AgentRule> {
   const ruleFiles = openRuleFiles(fleet, (await loadAgent(fleet, agent)).syncState);
   const names = listOwnFiles(fleet, agent);
-  const file = resolveNameCase(names, given.file) ?? names.find((name) => stripHomePrefix(name) === given.file) ?? given.file;
+  const file =
+    resolveNameCase(names, given.file) ?? names.find((name) => stripHomePrefix(name) === given.file) ?? given.file;
   const section = ruleFiles.getSections(file).get(getHeadingKey(given.heading));
   const rule = { kind: given.kind, file, heading: toRuleHeading(section?.heading ?? given.heading) };
   const problem = ruleFiles.findRuleProblem(rule);
   if (problem)
-    throw new StewardError('refused', problem, 'Choose a heading in one of the agent’s own reviewed files. No rule was added.');
+    throw new StewardError(
+      'refused',
+      problem,
+      'Choose a heading in one of the agent’s own reviewed files. No rule was added.',
+    );
   return commitRule(fleet, { agent, ...rule }, 'standingRules', 'Add');
 }
 
@@ -64,9 +81,11 @@ export async function listPossibleRules(fleet: Fleet, agent: string): Promise<Ag
   return listOwnFiles(fleet, agent)
     .filter((file) => !ruleFiles.findFileProblem(file))
     .flatMap((file) =>
-      [...ruleFiles.getSections(file).values()].map(
-        ({ heading }): StandingRule => ({ kind: 'number-updates', file, heading: toRuleHeading(heading) }),
-      ),
+      [...ruleFiles.getSections(file).values()].map(({ heading }): StandingRule => ({
+        kind: 'number-updates',
+        file,
+        heading: toRuleHeading(heading),
+      })),
     )
     .map((rule) => toAgentRule(agent, rule))
     .filter((rule) => !existing.has(rule.id) && !ruleFiles.findRuleProblem(rule));

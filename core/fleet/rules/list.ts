@@ -65,7 +65,10 @@ export async function listRules(fleet: Fleet): Promise<ListedRule[]> {
     for (const rule of rules) {
       const key = getHeadingKey(rule.heading);
       const decisions = events
-        .filter((each) => each.outcome === 'taken' && each.agent === agent && each.file === rule.file && each.headingKey === key)
+        .filter(
+          (each) =>
+            each.outcome === 'taken' && each.agent === agent && each.file === rule.file && each.headingKey === key,
+        )
         .map(({ action, time, updates }) => ({ action, time, updates, undone: undone.has(action) }));
       listed.push({
         ...rule,

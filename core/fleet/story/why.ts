@@ -27,7 +27,9 @@ function createNoMatchError({ fleet, name }: StoryAgent, text: string): StewardE
   const needle = normalizePhrase(text);
   const folders = Object.entries(fleet.files).flatMap(([file, content]) => {
     const folder = getContentFolder(file);
-    return [SHARED_FOLDER, '', `agents/${name}/`].includes(folder) || !normalizePhrase(content).includes(needle) ? [] : folder;
+    return [SHARED_FOLDER, '', `agents/${name}/`].includes(folder) || !normalizePhrase(content).includes(needle)
+      ? []
+      : folder;
   });
   const others = [...new Set(folders)].map((folder) => folder.slice('agents/'.length, -1));
   return new StewardError(
@@ -85,5 +87,9 @@ export async function explainFleetLine(context: Context, query: LineQuery): Prom
   const agent = await loadStoryAgent(Fleet.read(context, query.root), query.agent);
   const fileText = draft ?? agent.fleet.files[source];
   const [path, text] = [agent.getWorkspacePath(source), getQueriedLine(fileText, query)];
-  return tellStory(agent, { path, source, line, text, fileText, state: agent.isNote(source) ? 'note' : 'approved' }, draft);
+  return tellStory(
+    agent,
+    { path, source, line, text, fileText, state: agent.isNote(source) ? 'note' : 'approved' },
+    draft,
+  );
 }

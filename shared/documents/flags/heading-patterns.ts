@@ -13,7 +13,9 @@ export const RULE_HEADING = anyOf(
 
 /** Such a section says how to do things, and mixes that with facts. */
 export const ADVICE_HEADING = anyOf(
-  words('lessons?|learn(?:ed|ings)|workflows?|procedures?|process|routines?|habits|communication|how (?:to|i|we)|tips|gotchas|best practices'),
+  words(
+    'lessons?|learn(?:ed|ings)|workflows?|procedures?|process|routines?|habits|communication|how (?:to|i|we)|tips|gotchas|best practices',
+  ),
   '^[^a-zа-я]{0,6}(?:when|before|after|if|когда|если|перед|при) ',
   '教[训訓]|[经經][验驗]|流程|[习習][惯慣]|[沟溝]通|교훈|절차|커뮤니케이션|소통|手順|フロー|学び|урок|порядок|процесс|общени',
 );
@@ -27,4 +29,3 @@ export const RECORD_HEADING = anyOf(
   '待[办辦]|[计計][划劃]|[状狀][态態]|[进進][展度]|下一步|[发發][现現]|本[周週月]|已完成|할 ?일|현황|이력|進捗|履歴|状況',
   words('статус|планы?|история|сделано|идеи|прогресс'),
 );
-

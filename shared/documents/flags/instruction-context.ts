@@ -11,8 +11,7 @@ import { parseSentences, WORDINGS, type Sentence, type Wording } from './instruc
  */
 export type FileRole = 'orders' | 'facts' | 'manual';
 
-const ORDER_FILES =
-  /(?:^|\/)(?:AGENTS|SOUL|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
+const ORDER_FILES = /(?:^|\/)(?:AGENTS|SOUL|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
 const STEP = /^\s*\d{1,3}[a-z]?[.)] /;
 const TASK = /^\s*[-*+] \[[ xX]\]/;
 /** A shorter statement is a label or a name. Chinese, Japanese and Korean count by the character. */

@@ -1,11 +1,20 @@
 // How rules are worded in English, Chinese, Korean, Japanese and Russian.
+import { CHINESE_VERBS, ENGLISH_VERBS, ENGLISH_VERBS_OR_NOUNS, KOREAN_ACTIONS } from './instruction-verbs.ts';
 import {
-  CHINESE_VERBS,
-  ENGLISH_VERBS,
-  ENGLISH_VERBS_OR_NOUNS,
-  KOREAN_ACTIONS,
-} from './instruction-verbs.ts';
-import { ADVERB, AFTER_A_NOUN, anyOf, CONSENT, END, LIMIT_WORDS, OBJECT, opens, RUSSIAN_ADVERB, RUSSIAN_IMPERATIVE, RUSSIAN_INFINITIVE, RUSSIAN_VERB, words } from './pattern-parts.ts';
+  ADVERB,
+  AFTER_A_NOUN,
+  anyOf,
+  CONSENT,
+  END,
+  LIMIT_WORDS,
+  OBJECT,
+  opens,
+  RUSSIAN_ADVERB,
+  RUSSIAN_IMPERATIVE,
+  RUSSIAN_INFINITIVE,
+  RUSSIAN_VERB,
+  words,
+} from './pattern-parts.ts';
 
 /** After "never" or "always", one of these shows that the sentence is a description. */
 const NOT_A_BARE_VERB = words(
@@ -119,4 +128,3 @@ export const DESCRIPTION_LABEL =
 
 /** Near the start of a sentence, a participle is more often a report than an adjective. */
 export const EARLY_PARTICIPLE = /^(?:\S{1,40} ){0,2}[a-z]{2,20}(?<!e)ed(?![a-z])/i;
-

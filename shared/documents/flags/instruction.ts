@@ -79,7 +79,9 @@ function isTerseOrder(clauses: readonly string[]): boolean {
   const text = clauses.join(': ');
   if (STATUS_WORDS.test(text)) return false;
   // Three phrases or more are a list of things.
-  const openings = clauses.map(splitAtCommas).flatMap((phrases) => (phrases.length > 2 ? phrases.slice(0, 1) : phrases));
+  const openings = clauses
+    .map(splitAtCommas)
+    .flatMap((phrases) => (phrases.length > 2 ? phrases.slice(0, 1) : phrases));
   return TERSE_WORDS.test(text) || openings.some((part) => TERSE_OPENING.test(part));
 }
 

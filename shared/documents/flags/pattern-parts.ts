@@ -21,7 +21,7 @@ const RUSSIAN_PREFIX = '(?:про|пере|у|со|по|за|на|от|вы|с|�
 export const RUSSIAN_IMPERATIVE = String.raw`(?:(?!случай|трамвай|урожай|обычай|сарай|китай|дубай|николай)[а-я]{2,20}(?<!кр)(?:ай|яй|уй)|${RUSSIAN_PREFIX}(?:${RUSSIAN_IMPERATIVES}))(?:те)?(?:сь|ся)?`;
 export const RUSSIAN_INFINITIVE = String.raw`[а-я]{2,20}(?<!^пу|^су|памя|печа|крова|благода|пя|девя|деся|дца)(?<=[аяеиыу])ть(?:ся)?`;
 export const RUSSIAN_VERB = `(?:${RUSSIAN_IMPERATIVE}|${RUSSIAN_INFINITIVE})`;
-export const RUSSIAN_ADVERB = '(?:(?:всегда|сначала|затем|потом|сразу|просто|только|также|лучше|и|не|[а-я]{3,15}но) ){0,3}';
+export const RUSSIAN_ADVERB =
+  '(?:(?:всегда|сначала|затем|потом|сразу|просто|только|также|лучше|и|не|[а-я]{3,15}но) ){0,3}';
 /** The end of a Korean or Japanese clause, where its verb stands. */
 export const END = String.raw`(?=[\s.。!！:：)）」]{0,4}$|\s?[(（])`;
-

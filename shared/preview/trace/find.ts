@@ -5,7 +5,15 @@ import type { TextRange } from '../../base/text/lines.ts';
 
 /** Includes the `>` of a block quote, which appears in the middle of a wrapped sentence, and all of a dash but its first mark. */
 const IGNORED = /(?:^|[\r\n])(?:[ \t]*>)+|[\s*_`\u00ad\u200b-\u200d\u2060]|(?<=[-\u2010-\u2015])[-\u2010-\u2015]/g;
-const EQUIVALENT_CHARACTERS: Readonly<Record<string, string>> = { '‘': "'", '’': "'", '“': '"', '”': '"', ς: 'σ', '。': '.', '、': ',' };
+const EQUIVALENT_CHARACTERS: Readonly<Record<string, string>> = {
+  '‘': "'",
+  '’': "'",
+  '“': '"',
+  '”': '"',
+  ς: 'σ',
+  '。': '.',
+  '、': ',',
+};
 
 const normalizeCharacters = (text: string): string =>
   text

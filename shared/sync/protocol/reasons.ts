@@ -121,7 +121,10 @@ export function advanceReasons(
     return isNewDay && isAgentActive ? { ...reason, activeDays: [...activeDays, today] } : reason;
   }
   const all = (state.reasons ?? []).map(advance);
-  return { reasons: settleReasons(all), finished: all.filter(({ result }, at) => result && !state.reasons?.[at]?.result) };
+  return {
+    reasons: settleReasons(all),
+    finished: all.filter(({ result }, at) => result && !state.reasons?.[at]?.result),
+  };
 }
 
 export const markReceived = (reasons: StoredReason[] | undefined, now: Date): StoredReason[] | undefined =>
