@@ -39,14 +39,14 @@ test('a released fleet’s approved logs become notes, and nothing is lost', asy
     'USER.md',
   ]);
 
-  for (const path of ['agents/ops/memory/2026-03-02.md', 'agents/ops/memory/2026-03-03.md']) {
-    const { versions } = await world.fleet('history.list', { path, limit: 9 });
+  for (const file of ['agents/ops/memory/2026-03-02.md', 'agents/ops/memory/2026-03-03.md']) {
+    const { versions } = await world.fleet('history.list', { path: file, limit: 9 });
     expect(versions).toMatchObject([
       { by: 'ops, recorded as a note', subject: 'Record changes to 1 note', files: [{ isNote: true }] },
     ]);
-    const { text, by } = (await world.fleet('history.lines', { path })).lines.at(-1);
+    const { text, by } = (await world.fleet('history.lines', { path: file })).lines.at(-1);
     expect(by).toBe('ops, recorded as a note');
-    expect((await world.fleet('history.why', { agent: 'ops', text, file: path, limit: 1 })).stories).toMatchObject([
+    expect((await world.fleet('history.why', { agent: 'ops', text, file, limit: 1 })).stories).toMatchObject([
       { state: 'note', writer: { kind: 'agent', agent: 'ops' }, decision: { how: 'recorded' } },
     ]);
   }

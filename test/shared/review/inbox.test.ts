@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { buildInbox } from '../../../shared/review/inbox/inbox.ts';
 import { Model, UNGUARDED } from '../../support/model.ts';
 
 const SOURCE = 'agents/ops/MEMORY.md';

@@ -9,7 +9,7 @@ const FILLER = `\n## Shelves\n\n${Array.from({ length: 12 }, (_, at) => `- Shelf
 
 function review(approved: Record<string, string>, written: Record<string, string>, pins = []) {
   const pad = (files, prefix = '') =>
-    Object.fromEntries(Object.entries(files).map(([path, text]) => [prefix + path, `${text}\n${FILLER}`]));
+    Object.fromEntries(Object.entries<string>(files).map(([path, text]) => [prefix + path, `${text}\n${FILLER}`]));
   const model = new Model(pad(approved, 'agents/ops/'));
   model.agents['ops'].config.pins = pins;
   model.write(pad(written));

@@ -332,7 +332,7 @@ describe('a note that begins to boot', () => {
       [second, then],
     ]) {
       await fleet('review.accept', { ids: [van] });
-      await fleet(`review.${action}`, { ids: [roof] });
+      await fleet(`review.${String(action)}`, { ids: [roof] });
     }
     await world.deploy();
     await second('sync.deploy');
