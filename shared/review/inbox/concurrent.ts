@@ -202,7 +202,9 @@ export function reconcileDecisions(
 
   reconciliation.overrule('accepted', overruled.ours);
   const before = reconciliation.fleets.theirs;
-  const relevant = decided.theirs.filter(({ decision, change }) => decision.how !== 'rule' || sources.has(change.path));
+  const relevant = decided.theirs.filter(
+    ({ decision, change }) => decision.action !== 'record' || sources.has(change.path),
+  );
   const theirKeys = new Set(relevant.flatMap(({ change }) => change.keys));
   reconciliation.acceptAgain(sources, theirKeys, withoutRejectedWipes(workspace, [...decided.theirs, ...decided.ours]));
   const after = reconciliation.fleets.theirs;

@@ -93,11 +93,11 @@ export function findOverruled(
   };
   for (const own of decided.ours)
     for (const other of own.change.keys.flatMap((key) => byKey.get(key) ?? [])) {
-      // Text may have moved to another file in between. Logs are excluded, since they often repeat other files.
+      // Text may have moved to another file in between. Notes are excluded, since they often repeat other files.
       const isSameFile =
         own.change.source === other.change.source ||
         getDecidedPaths(own).some((path) => getDecidedPaths(other).includes(path)) ||
-        [own, other].every(({ decision }) => decision.how !== 'rule');
+        [own, other].every(({ decision }) => decision.action !== 'record');
       const isSameWording = JSON.stringify(own.decision.wording) === JSON.stringify(other.decision.wording);
       if (!isSameFile) continue;
       if (getStrictness(own) > getStrictness(other)) overruled.theirs.add(other);

@@ -266,6 +266,20 @@ describe('undo', () => {
       expect(addedLines(changes)).toEqual(['- Parser suite: 120 green']);
     for (const fleet of ['fleet', 'second']) expect(world.read(`${fleet}/agents/ops/MEMORY.md`)).toBe(MEMORY);
   });
+
+  test('a rejection on one computer overrules the other’s rule, also if the file has another name there', async () => {
+    const { world, second } = await withTwoComputers({ files: { ...FILES, 'TOOLS.md': MEMORY } });
+    await world.fleet('rules.add', { rule: { ...RULE, file: 'TOOLS.md' } });
+    await second('files.rename', { path: 'agents/ops/TOOLS.md', to: 'agents/ops/USER.md' });
+    replace(world, 'suite: 100', 'suite: 120', 'ws/TOOLS.md');
+    expect(await syncAndPull(world)).toHaveLength(1);
+    await second('sync.pull');
+    await second('review.reject', { ids: (await second('review.list')).changes.map(({ id }) => id) });
+    await world.deploy();
+    await second('sync.deploy');
+    await world.sync();
+    expect(world.read('ws/USER.md')).toBe(MEMORY);
+  });
 });
 
 describe('steward.yaml', () => {
