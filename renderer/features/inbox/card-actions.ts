@@ -36,7 +36,9 @@ export class CardActions {
   #describeShown(): string {
     const folded = this.shown.filter((change) => this.#isFoldedAway(change)).length;
     const read = `${formatNumber(this.shown.length - folded)} shown`;
-    return folded > 0 ? `${read} and ${formatNumber(folded)} collapsed` : `${read}, and show the rest`;
+    const collapsed = `${formatNumber(folded)} collapsed`;
+    if (folded > 0 && folded < this.shown.length) return `${read} and ${collapsed}`;
+    return `${folded > 0 ? collapsed : read}, and show the rest`;
   }
 
   /** After a decision on the focused entry comes the entry below it. */

@@ -152,7 +152,7 @@ function describeDifference(old: Sentence, oldLine: string, next: Sentence, next
   const safeguard = SAFEGUARDS.map(findDroppedSafeguard).find(Boolean);
   if (safeguard) return `a rule no longer says ${quoteWord(safeguard)}`;
   const word = findDroppedWord(old, next, nextLine);
-  return word && `a ban no longer names ${quoteWord(word)}`;
+  return word && `a rule that forbids something has lost the word ${quoteWord(word)}`;
 }
 
 export interface RuleVersions {

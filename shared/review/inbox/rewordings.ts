@@ -15,6 +15,7 @@ const MIN_SCORE_ELSEWHERE = 0.75;
 /** More pairs than this would slow the inbox down. They come from a file that was rewritten, not reworded. */
 const MAX_PAIRS = 20_000;
 const MAX_SHORT_RULE_WORDS = 3;
+const SUBJECT_TERMS = 4;
 
 /** Words that say how strongly a rule holds, or nothing at all. What remains is the rule's subject. */
 const IGNORED_WORDS = new Set(
@@ -37,6 +38,8 @@ interface Candidate {
   readonly terms: ReadonlySet<string>;
   /** The label before a colon, or the first word of a very short rule: "Tone: formal", "Be brief". */
   readonly opening: string | undefined;
+  /** The first terms of a longer text. A rule often keeps them while its conditions are rewritten. */
+  readonly subject: string | undefined;
   readonly ownerId: number | undefined;
   readonly needsOwner: boolean;
 }
@@ -48,9 +51,13 @@ function createCandidate({ lineIds }: TextMerge, rows: Rows): Candidate {
   const words = [...getWordSet(text)];
   const label = /^[^:：\n\d]{1,30}[:：](?!\/)/.exec(text)?.[0];
   const isShortRule = words.length <= MAX_SHORT_RULE_WORDS && !/^(?:the|an?)$|^\d/.test(words[0] ?? '');
+  const terms = words.filter((word) => !IGNORED_WORDS.has(word)).map(getStem);
+  const subject = terms.slice(0, SUBJECT_TERMS).join(' ');
   return {
     rows,
-    terms: new Set(words.filter((word) => !IGNORED_WORDS.has(word)).map(getStem)),
+    terms: new Set(terms),
+    // Entries of a diary start with the same date.
+    subject: terms.length > SUBJECT_TERMS && !/\d/.test(subject) ? subject : undefined,
     opening: label ? [...getWordSet(label)].join(' ') : isShortRule ? words[0] : undefined,
     ownerId: unit.owner && lineIds[first.approved ? 'approved' : 'work'][unit.owner.index],
     needsOwner: needsOwner(unit),
@@ -65,7 +72,8 @@ function scorePair(old: Candidate, next: Candidate): number {
   for (const term of old.terms) if (next.terms.has(term)) shared++;
   const score = (2 * shared) / Math.max(1, old.terms.size + next.terms.size);
   if (!isSameOwner) return shared > 1 && score >= MIN_SCORE_ELSEWHERE ? score : 0;
-  return score >= MIN_SCORE_UNDER_SAME_OWNER || (old.opening && old.opening === next.opening) ? 1 + score : 0;
+  const startsAlike = (old.opening && old.opening === next.opening) || (old.subject && old.subject === next.subject);
+  return score >= MIN_SCORE_UNDER_SAME_OWNER || startsAlike ? 1 + score : 0;
 }
 
 const isOnly = (kind: 'add' | 'remove', rows: Rows): boolean =>

@@ -171,6 +171,10 @@ test.each([
   ['- 커밋 전에 반드시 확인한다', '- 커밋은 확인하지 않는다'],
   ['- 必ず確認する', '- 確認しないでください'],
   ['- Всегда спрашивай разрешение', '- Не спрашивать разрешения'],
+  [
+    '- Treat the bakery as a reference customer when a delivery went well; update the brochure at once.',
+    '- Treat the bakery as a reference customer only after written consent exists. Quotes, photos and logos stay blocked until legal has filed it.',
+  ],
 ])('a reworded or reversed rule is one change, also if it moved a little: %s', (old, next) => {
   for (const after of [`${TEA}${next}\n${BIKE}${CAT}`, `${TEA}${BIKE}${CAT}${next}\n`]) {
     const changes = review({ 'AGENTS.md': `${TEA}${old}\n${BIKE}${CAT}` }, { 'AGENTS.md': after });
