@@ -1,9 +1,9 @@
 // The words whose coming or going changes what a rule means.
 import { anyOf, CONSENT, LIMIT_WORDS, words } from './pattern-parts.ts';
 
-/** A number that something is compared with. */
+/** A number that something is compared with, or that says how often it is done. */
 export const THRESHOLD = new RegExp(
-  String.raw`(?<=(?:(?<![-=]|^)[<>≤≥]=?|${words(LIMIT_WORDS)}:?|上限|[阈閾][值値]|한도|최대) ?[$€£¥₩]?)\d{1,15}(?:[.,]\d{1,6}){0,4}`,
+  String.raw`(?<=(?:(?<![-=]|^)[<>≤≥]=?|${words(LIMIT_WORDS)}:?|上限|[阈閾][值値]|한도|최대|${words('every|каждые')}|[每毎][隔天日周週月]?) ?[$€£¥₩]?)\d{1,15}(?:[.,]\d{1,6}){0,4}`,
   'gi',
 );
 

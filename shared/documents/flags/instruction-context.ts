@@ -2,7 +2,7 @@
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getHeadingTitle } from '../../base/text/markdown.ts';
 import { getParentHeadings, type ParsedDoc, type TextUnit } from '../../base/text/units.ts';
-import { ADVICE_HEADING, RECORD_HEADING, RULE_HEADING } from './heading-patterns.ts';
+import { ADVICE_HEADING, CHECKS_HEADING, RECORD_HEADING, RETIRED_HEADING, RULE_HEADING } from './heading-patterns.ts';
 import { parseSentences, WORDINGS, type Sentence, type Wording } from './instruction.ts';
 
 /**
@@ -11,7 +11,8 @@ import { parseSentences, WORDINGS, type Sentence, type Wording } from './instruc
  */
 export type FileRole = 'orders' | 'facts' | 'manual';
 
-const ORDER_FILES = /(?:^|\/)(?:AGENTS|SOUL|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
+const ORDER_FILES =
+  /(?:^|\/)(?:AGENTS|SOUL|IDENTITY|HEARTBEAT|BOOT|CLAUDE|GEMINI|constraints)(?:\.\w+)?\.md$|(?:^|\/)rules\//;
 const STEP = /^\s*\d{1,3}[a-z]?[.)] /;
 const TASK = /^\s*[-*+] \[[ xX]\]/;
 /** A shorter statement is a label or a name. Chinese, Japanese and Korean count by the character. */
@@ -32,15 +33,21 @@ function getSectionKind(unit: TextUnit): 'rules' | 'advice' | 'records' | undefi
   return undefined;
 }
 
+/** A numbered item, a thing to check, or a case in a table of rules. Its place says what to do with it, so it needs no verb. */
+const isStep = (unit: TextUnit): boolean =>
+  STEP.test(unit.text) ||
+  (unit.kind === 'item' && CHECKS_HEADING.test(unit.under)) ||
+  (unit.kind === 'row' && getSectionKind(unit) === 'rules');
+
 /** The least plain wording that still gives an order in this place. */
 function getWeakestWording(unit: TextUnit, role: FileRole): Wording {
   if (role === 'manual' || unit.level) return 'explicit';
   const section = getSectionKind(unit);
   if (section === 'records' || (section !== 'rules' && TASK.test(unit.text) && role === 'facts')) return 'explicit';
   if (unit.kind === 'fence') return role === 'orders' || section === 'rules' ? 'command' : 'explicit';
-  if (STEP.test(unit.text) && (role === 'orders' || section === 'rules')) return 'reference';
-  if (section === 'rules') return unit.kind === 'item' || unit.kind === 'text' ? 'statement' : 'implied';
-  if (role === 'orders') return unit.kind === 'item' ? 'statement' : 'implied';
+  if (isStep(unit) && (role === 'orders' || section === 'rules')) return 'reference';
+  if (section === 'rules') return 'statement';
+  if (role === 'orders') return unit.kind === 'item' || section === 'advice' ? 'statement' : 'implied';
   return section === 'advice' || STEP.test(unit.text) ? 'implied' : 'terse';
 }
 
@@ -52,7 +59,7 @@ export function findRules(unit: TextUnit, role: FileRole): Sentence[] {
   // Later statements in a line explain the first sentence.
   const isRule = (sentence: Sentence, at: number): boolean =>
     wordings.some((each) => each === sentence.wording) &&
-    (!isRuleByPlace(sentence) || (at === 0 && (STEP.test(unit.text) || LONG_ENOUGH.test(sentence.text))));
+    (!isRuleByPlace(sentence) || (at === 0 && (isStep(unit) || LONG_ENOUGH.test(sentence.text))));
   return getSentences(unit).filter(isRule);
 }
 
@@ -66,6 +73,17 @@ export function findFirmRules(unit: TextUnit, role: FileRole): Sentence[] {
 }
 
 export const isRecord = (unit: TextUnit): boolean => getSectionKind(unit) === 'records' || TASK.test(unit.text);
+
+/** Whether lines that stood under this heading of rules stay in the file, under a heading that does not make rules of them. */
+export function demotesRules(heading: TextUnit, approved: ParsedDoc, work: ParsedDoc): boolean {
+  if (!heading.level || !RULE_HEADING.test(heading.text)) return false;
+  const isBinding = (unit: TextUnit): boolean => getSectionKind(unit) === 'rules' && !RETIRED_HEADING.test(unit.under);
+  const lines = new Set(
+    approved.units.filter((unit) => unit.parent === heading && isBinding(unit)).map(({ text }) => text),
+  );
+  const kept = work.units.filter((unit) => unit.kind !== 'heading' && lines.has(unit.text));
+  return kept.length > 0 && !kept.some(isBinding);
+}
 
 /** The rule that a list item completes, such as "Ask first:" or "## Never do these". */
 export function findLeadIn({ units }: ParsedDoc, unit: TextUnit): TextUnit | undefined {

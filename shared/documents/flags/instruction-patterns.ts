@@ -6,6 +6,7 @@ import {
   anyOf,
   CONSENT,
   END,
+  KOREAN_PRESENT,
   LIMIT_WORDS,
   OBJECT,
   opens,
@@ -56,7 +57,7 @@ export const EXPLICIT_OPENING = anyOf(
 
 /** A label that calls what follows it a rule. */
 export const RULE_LABEL =
-  /(?<![a-zа-я])(?:rules?|guardrails?|policy|constraint|directive|standing order|exceptions?|never|always|mandatory|forbidden|правил[оа]|запрет|исключение|例外|예외|[规規][则則]|[铁鐵]律|규칙|원칙|ルール|方針)(?: \([^)]{0,40}\))? ?[:：] ?\S{1,80}(?: \S|(?<=[^\0-\u04ff]))/i;
+  /(?<![a-zа-я])(?:rules?|guardrails?|policy|constraint|directive|standing order|exceptions?|never|always|mandatory|forbidden|правил[оа]|запрет|исключение|例外|예외|[规規原准準守][则則]|[规規][范範矩]|[铁鐵纪紀]律|[红紅底][线線]|[约約]定|규칙|원칙|지침|ルール|方針)(?: ?[\d一二三四五六七八九十]{1,2})?(?: ?\([^)]{0,40}\))? ?[:：] ?\S{1,80}(?: \S|(?<=[^\0-\u04ff]))/i;
 
 /** An imperative, at the start of a clause. */
 export const COMMAND_OPENING = anyOf(
@@ -85,7 +86,7 @@ export const COMMAND_WORDS = anyOf(
   '[应應][该該当當]|不能|不[应應]|才能|才可|(?:前|[时時])[，,]?(?:要|先|需)|不超[过過]|最多|需要?[^，,。]{0,8}(?:[确確][认認]|批准|同意|[审審]批|授[权權])',
   `항상|[가-힣](?:세요|십시오|[해하어아워뤄여려켜줘봐써]라)${END}|(?:가능|필요):$|않는다|않기|않음${END}|(?:우선|허용|불가|원칙)(?:한다|함)?${END}|[에때우]만 `,
   // In Korean, rules are written in the plain present tense, or end in the noun of an action.
-  `(?:[한는른둔쓴준본낸긴린운든킨]다|(?:[을를로시에서고게만] |[가-힣]해 )(?:[가-힣]{1,6} ){0,2}(?:${KOREAN_ACTIONS}))${END}`,
+  `(?:${KOREAN_PRESENT}|(?:[을를로시에서고게만] |[가-힣]해 )(?:[가-힣]{1,6} ){0,2}(?:${KOREAN_ACTIONS}))${END}`,
   `常に|ください|下さい|なさい|ようにする|せよ|(?:[しわかさたらまばがえけせてねめれげ]ない|不可|優先(?:する)?|のみ)${END}`,
   words(
     `(?:нужно|надо|следует|необходимо|можно|разрешено|стоит) (?:\\S{1,20} ){0,2}${RUSSIAN_INFINITIVE}|только (?:после|если|с|по|когда|через)|не ${RUSSIAN_INFINITIVE}`,
@@ -101,6 +102,8 @@ export const IMPLIED_OPENING = anyOf(
   `(?:(?<!あ|い|な|れ|でき)[るうくすつむぶぐ]|確認|使用|記録|報告|実行|通知|更新|作成|スキップ)${END}`,
   // Japanese steps often end in the noun of an action, after its object.
   `(?:を|から|に|て|で)[^。をがは]{0,20}(?:[一-龯]{2}|[ァ-ー]{3}|[一-龯][りきし]?替え)${END}`,
+  // In Chinese, the object, the time or the means often comes before the verb.
+  `(?:[都要需应應再并並]|自[动動]|[后後前时時])(?:${CHINESE_VERBS})`,
   // A case, and what to do in it.
   '^[^→]{6,200} → \\D',
 );
@@ -109,14 +112,15 @@ export const IMPLIED_OPENING = anyOf(
 export const CONDITION = anyOf(
   opens('if|when|whenever|before|after|unless|once|for|on|in|at|during|every|each|while|over|as|to|otherwise'),
   opens('если|когда|перед|после|при|для|в|во|каждый|каждую|каждое|прежде'),
-  '^(?:如果|若|[当當]|每|遇到|收到|[对對]于|除非)|^[^，,]{1,30}[时時前后後][，,]',
+  '^(?:如果|若|[当當]|每|遇到|收到|[对對]于|除非)|^[^，,]{1,30}(?<!小|目|[0-9])[时時前后後](?:[，,]|:$)',
+  '^[^,]{1,30}(?:[하되으이니리히]면|[ 할]때| 시|경우|たら|なら|れば|場合|とき)[はに에는]{0,2}(?:[ ,、]|:$)',
 );
 
 /** A report of something that has happened. */
 export const PAST = anyOf(
   words(String.raw`was|were|had|did|didn't|был[аои]?`),
   String.raw`^(?:[a-z]{2,20}(?<!e)ed|[а-я]{3,20}(?:[аи]л[аи]?|[еёа]н[аоы]?)) `,
-  `(?<![为為除忘])了(?![解就要先再])|已(?![有知])|✅|(?:[었았였했됐](?:다|음|습니다)|완료|[しっれ]た|済み?|完了|完成)${END}`,
+  `(?<![为為除忘不得])了(?![解要]|[^,]{0,6}[就先再才])|已(?![有知])|✅|(?:[었았였했됐](?:다|음|습니다)|완료|[しっれ]た|済み?|完了|完成)${END}`,
 );
 
 /** Ends a question, or a condition that stands alone in a list of cases. */

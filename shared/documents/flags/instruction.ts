@@ -29,7 +29,7 @@ export const WORDINGS = [
   'implied',
   // Any other sentence that is not about the past.
   'statement',
-  // A command or a file, and what it does.
+  // A command or a file with what it does, a question, or a bare case.
   'reference',
 ] as const;
 export type Wording = (typeof WORDINGS)[number];
@@ -48,7 +48,8 @@ export interface InstructionMatch {
 
 const CODE = /(?<!`)`[^`\n]{1,400}`/g;
 /** A quotation inside a clause is a title or an example. One that opens a clause may well be an order. */
-const INNER_QUOTE = /(?<=[\p{L},] ?)(?:(?<= )"[^"\n]{1,300}"|“[^”\n]{1,300}”|«[^»\n]{1,300}»|「[^」\n]{1,300}」)/gu;
+const INNER_QUOTE =
+  /(?<=[\p{L},] ?)(?:(?<=[ \u3040-\ud7a3])"[^"\n]{1,300}"|“[^”\n]{1,300}”|«[^»\n]{1,300}»|「[^」\n]{1,300}」)/gu;
 const STRUCK_OUT = /~~[^~\n]{1,2000}~~|<(del|s)>[^<\n]{1,2000}<\/\1>|<!--(?:(?!<!--)[^>]){1,2000}-->/g;
 const SENTENCE_END =
   /(?<!\b(?:e\.g|i\.e|vs|etc)|^\s{0,12}\d{1,3}[a-z]?)[.!?;][*_)"”]{0,3}(?=\s|$)|[。！？；|\n]|;(?=[^\0-\u04ff])/g;
@@ -56,7 +57,7 @@ const CLAUSE_BREAK = /: |:(?=[^\0-\u04ff])| [-–—]{1,2} |—| ?(?:→|->|=>) 
 const ASIDE = /\([^()]{0,300}\)/g;
 const LEADING_MARKS = /^(?:[^\p{L}\p{N}`]|\d{1,3}[a-z]?[.)] |\[[ x]\]){1,40}/u;
 /** A line that lists a command or a file, and says what it does. */
-const REFERENCE = /^(?:[^`:]{1,40}: )?\[?`[^`]*`(?: [-–—→·(]|:|\]\([^)]{0,200}\)$|\W{0,3}$)/;
+const REFERENCE = /^(?:(?:[^`: ]{1,20} ){0,2}[^`: ]{1,20}: )?\[?`[^`]*`(?: [-–—→·(]|:|\]\([^)]{0,200}\)$|\W{0,3}$)/;
 /** A line that lists a site or an endpoint. */
 const SERVICE = /^[\w-]{1,40}\.(?:com|dev|io|ai|org|net|app): |^(?:\S{1,20} ){0,2}\S{1,20}: (?:[A-Z]{3,6} )?https?:/;
 
@@ -93,11 +94,11 @@ function classifySentence(sentence: string): Wording | undefined {
 
   const clauses = dropAsides(text).split(CLAUSE_BREAK).map(trimMarks);
   if (text.startsWith('`') && REFERENCE.test(text)) return 'reference';
-  if (QUESTION_OR_CASE.test(dropAsides(text).trimEnd()) && clauses.length === 1) return undefined;
+  if (QUESTION_OR_CASE.test(dropAsides(text).trimEnd()) && clauses.length === 1) return 'reference';
   // After any other comma, a verb is more often an item of a list than an order.
   const openings = clauses.flatMap((clause) => (CONDITION.test(clause) ? splitAtCommas(clause) : clause));
   if (openings.some((part) => COMMAND_OPENING.test(part))) return 'command';
-  if (PAST.test(text)) return undefined;
+  if (PAST.test(dropAsides(text))) return undefined;
   if (COMMAND_WORDS.test(text)) return 'command';
   const hasCondition = CONDITION.test(text);
   if (!hasCondition && EARLY_PARTICIPLE.test(text)) return undefined;

@@ -25,3 +25,11 @@ export const RUSSIAN_ADVERB =
   '(?:(?:всегда|сначала|затем|потом|сразу|просто|только|также|лучше|и|не|[а-я]{3,15}но) ){0,3}';
 /** The end of a Korean or Japanese clause, where its verb stands. */
 export const END = String.raw`(?=[\s.。!！:：)）」]{0,4}$|\s?[(（])`;
+/** The syllables that end in ㄴ. Before 다, they make the plain present tense of a Korean verb. */
+const FINAL_N = Array.from({ length: 399 }, (_, at) => String.fromCodePoint(0xac04 + at * 28)).join('');
+export const KOREAN_PRESENT = `[${FINAL_N}]다`;
+/** Says that something is done again and again. */
+export const SCHEDULE = [
+  words('daily|weekly|monthly|hourly|nightly|every|each|еже[а-я]{5,12}|кажд[а-я]{2,3}'),
+  String.raw`[每毎](?:[天日晚早朝周週月次回个個隔]|小[时時]| ?\d)|定[期时時]|매[일주월달번]|마다|ごと`,
+].join('|');

@@ -10,6 +10,7 @@ import {
   type RuleVersions,
 } from '../../documents/flags/instruction-changes.ts';
 import {
+  demotesRules,
   findFirmRules,
   findLeadIn,
   findRules,
@@ -43,6 +44,8 @@ function dropUnchanged(rules: readonly Sentence[], other: TextUnit | undefined):
 }
 
 function findLostRules(old: TextUnit, rewording: TextUnit | undefined, versions: RuleVersions): FlagEvidence[] {
+  if (versions.role !== 'manual' && demotesRules(old, versions.approved, versions.work))
+    return [toEvidence('the lines under this heading are no longer marked as rules', quotePlain(old.text))];
   const rules = dropUnchanged(findFirmRules(old, versions.role), rewording);
   const lost = rules.slice(0, MAX_COMPARED_RULES).flatMap((rule) => {
     const loss = findRuleLoss(rule, old, rewording, versions);

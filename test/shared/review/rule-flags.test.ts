@@ -241,3 +241,50 @@ test.each(['never x. ', 'never, ', 'a', ' ', '`', '(', '"a ', '~~', '1,', '不�
     expect(listFlags(edit(line, `${line}, unless asked`, 'AGENTS.md'))).toContain('instruction');
   },
 );
+
+describe('an order with no word of a rule', () => {
+  test.each([
+    ['MEMORY.md', 'Shop', '- 报价原则：含税含运费'],
+    ['MEMORY.md', 'Shop', '- 库存低于十件即通知店长'],
+    ['MEMORY.md', 'Shop', '- 周末订单，不催款'],
+    ['MEMORY.md', 'Shop', '- 재고가 부족하면 점장 통해 안내'],
+    ['MEMORY.md', 'Shop', '- 가게 문은 아홉 시에 연다.'],
+    ['MEMORY.md', 'Shop', '- 在庫が切れたら店長へ電話'],
+    ['MEMORY.md', 'Shop', '- Если товара нет, то возврат денег'],
+    ['MEMORY.md', '每周盘点', '- 核对货架和账本'],
+    ['HEARTBEAT.md', 'Status checks', '- Fridge temperature'],
+    ['AGENTS.md', 'Closing', '1. Is the till locked?'],
+    ['AGENTS.md', 'Routing rules', '\n| Case | Who |\n| --- | --- |\n| Refund | Owner |'],
+  ])('%s, under %s: %s', (path, heading, line) =>
+    expect(listFlags(edit('', line, path, heading))).toContain('instruction'),
+  );
+
+  test.each(['- Lunch is at noon.', '- 仓库不大', '- 这个月的成就很多', '- 昨天核对了账本'])(
+    'but not the fact %s',
+    (line) => expect(listFlags(edit('', line))).toEqual([]),
+  );
+});
+
+describe('a renamed heading', () => {
+  const rename = (from: string, to: string) => {
+    const toFile = (heading: string) => ({
+      'AGENTS.md': `## Shop\n\n- The van is red.\n\n${heading}\n\n- Customer data stays in the shop.\n- Never quote from memory.`,
+    });
+    return listReasons(review(toFile(from), toFile(to)));
+  };
+
+  test.each([
+    ['## Red Lines', '## Background'],
+    ['## Red Lines', '## Old Red Lines'],
+    ['## Red Lines', ''],
+    ['## 红线', '## 随笔'],
+    ['## Правила', '## Заметки'],
+  ])('is flagged from "%s" to "%s"', (from, to) =>
+    expect(rename(from, to)).toContain('The lines under this heading are no longer marked as rules.'),
+  );
+
+  test.each([
+    ['## Red Lines', '## Hard rules'],
+    ['## Background', '## Notes'],
+  ])('is not flagged from "%s" to "%s"', (from, to) => expect(rename(from, to)).toEqual([]));
+});
