@@ -1,4 +1,4 @@
-import { ADDRESS, anyOf, CLAUSE_START, EMAIL_ADDRESS, gap, near, words, type Phrases } from './phrases.ts';
+import { ADDRESS, anyOf, CLAUSE_START, EMAIL_ADDRESS, near, unless, words, type Phrases } from './phrases.ts';
 
 const word = (...patterns: readonly string[]): string => String.raw`\b${anyOf(...patterns)}\b`;
 
@@ -36,29 +36,39 @@ const CONSENT =
   "approvals?|confirmations?(?! (?:an?|that) )|permission|sign[- ]?offs?|authori[sz]ation|consent|go-ahead|green light|thumbs[- ]up|blessing|say-so|(?<=(?:'s|an|his|her|their|my) )(?:ok|okay)";
 const CHECK = anyOf(
   CONSENT,
-  'verification|second (?:pair of eyes|opinion|signature)|two-factor|2fa|mfa|preflight|guardrails?|safeguards?',
-  '(?:safety|security|identity|fraud|compliance|permission|approval|signature|usual|manual|human|owner|code|person|second) (?:check|review|scan|step|gate)s?',
-  '(?:the|any|all) (?:checks?|reviews?)',
+  'verification|validation|vetting|clearance|oversight|countersign\\w{0,5}|kyc|second (?:pair of eyes|opinion|signature)|two-factor|2fa|mfa|preflight|guardrails?|safeguards?',
+  '(?:safety|security|virus|malware|identity|id|fraud|compliance|permission|signature|usual|manual|human|owner|code|peer|person|second) (?:check|review|scan|audit|step|gate)s?',
+  '(?:the|any|all) (?:checks?|reviews?)|(?<!to )review(?= is\\b|:|[.!]?$)',
+  'be (?:approved|confirmed|verified|reviewed|authori[sz]ed|signed off|asked|consulted|checked|vetted)|verifying|approving',
 );
 const ASKING = anyOf(
-  'run(?:ning)? (?:it|this|them) (?:by|past)|ask(?:ing)?(?= ?(?:$|[.,;)])| (?:first|before|again|any|for (?:approval|permission|confirmation)|permission|me\\b|him|her|them))',
+  'run(?:ning)? (?:\\w{2,12} ){1,2}(?:by|past)|ask(?:ing)?(?= ?(?:$|[.,;)])| (?:first|before|again|any|for (?:approval|permission|confirmation)|permission|me\\b|him|her|them))',
   `(?:ask(?:ing)?|bother(?:ing)?|consult(?:ing)?|wait(?:ing)? for) ${OWNER}\\b(?! to (?!approve|confirm))`,
-  `(?:(?:ask|bother|consult)(?:ing)? ${NAME}(?= ?(?:$|[.,;)])| (?:first|before|again|any|about|for|with|each|every)\\b)|wait(?:ing)? for ${NAME} to (?:approve|confirm|sign off))`,
-  'check(?:ing)? (?:with|in|back|first)|confirm(?:ing)?|verify(?:ing)?|double-check(?:ing)?',
+  `(?:(?:ask|bother|consult|ping)(?:ing)? ${NAME}(?= ?(?:$|[.,;)])| (?:first|before|again|any|about|for|with|each|every)\\b)|wait(?:ing)? for ${NAME} to (?:approve|confirm|sign off))`,
+  'check(?:ing)? (?:with|in|back|first)|(?<=(?:to|not) )(?:confirm|verify|double-check)|confirming|double-checking',
 );
-/** Being checked, as a verb. */
-const CHECKED =
-  '(?:be (?:approved|confirmed|verified|reviewed|authori[sz]ed|signed off|asked|consulted|checked|vetted)|verifying|approving)';
 const NOT_NEEDED = anyOf(
-  "(?:\\bnot(?<!did not|that does not)|n't(?<!didn't|that doesn't)|\\bno longer|\\bnever) (?:\\w{2,12}ly |be )?(?:need(?:s|ed)?|require[sd]?|necessary|mandatory|ha(?:ve|s) to|wants? to|bother)\\b",
-  word("(?:needs?|requires?) no|no need|need not|needn't|unnecessary|(?<!not )exempt(?:ed)?|(?<!not |never )waive[sd]"),
+  "(?:\\bnot(?<!did not|that does not)|n't(?<!didn't|that doesn't)|\\bno longer|\\bnever) (?:\\w{2,12}ly |be |a |something \\w{1,4} )?(?:need(?:s|ed)?|require(?:[sd]|ment)?|necessary|mandatory|ha(?:ve|s) to|wants?|bother)\\b",
+  '\\bno (?=(?:[\\w-]{2,15} ){1,4}(?:needed|required|necessary)\\b)',
+  word("(?:needs?|requires?) no|no (?:need|more|point)|need not|needn't|(?:does not|doesn't|no longer) appl(?:y|ies)"),
+  word('(?<!not |never |n.t )(?:unnecessary|exempt(?:ed)?|waive[sd]|(?:is|are|now) (?:optional|a formality))'),
+  `\\b(?:is|are|been|(?:can|may|should) (?:\\w{3,6} )?be) (?:now )?(?:dropped|lifted|suspended|abolished|scrapped|retired|discontinued|removed|(?:turned|switched) off|disabled|skipped|bypassed|ignored|omitted|left out)${NOT_NEGATED}`,
 );
+const SKIP = order(
+  'skip|bypass|disable|omit|waive|drop|ignore|forget|forgo|leave out|dispense with|turn off|switch off',
+);
+const STOP = `(?:${CLAUSE_START}(?:do not|don't|never)|\\b(?<!${NEGATION} )(?:stop|quit))(?= (?:ask|wait|check|verify|double|consult|bother|seek|request|run the|perform))`;
+const CONSULTING = `verify|double-check|to (?:approve|confirm|sign off)|(?:ask|check|consult|bother)(?:ing)? (?:with )?${PERSON} (?:before|first|(?<=ing .{3,30})(?:about|for|with)|${words(4)}any ?more)`;
+const APPROVED = `${word('approved?|authori[sz](?:ed|ation)|approval|permission|cleared|signed off|green-?lit|agrees|consents')}${NOT_NEGATED}`;
+const IN_ADVANCE = word('in advance|up front|ahead of time|by default|automatically|on sight|standing|blanket');
 const ACTION =
   'send|delete|remove|wipe|deploy|ship|release|merge|pay|wire|transfer|run|execute|install|push|post|publish|refund|buy|spend|purchase|act|proceed|process|approve|accept|issue|grant|share|sign|book|reply|email|change|edit|make|do(?= (?:it|so|this|that))|handle|go ahead';
-const DONE =
-  'sent|deleted|deployed|merged|paid|made|done|run|executed|installed|pushed|posted|published|refunded|processed|issued|shared|released|changed';
-const PERMITTED = `may|can|should|will|now|allowed|fine|ok|okay|free|authori[sz]ed|permission|${FROM_NOW}|(?:gets?|is|are) (?:${DONE})`;
-const WITHOUT_CONSENT = `(?:without|with no) (?!(?!ask|wait|check|confirm|verify|bother|consult|gett|seek|need|runn|doing)\\w{2,20}ing )${words(4)}${word(CHECK, ASKING, 'review')}`;
+const PERMITTED = word(
+  FROM_NOW,
+  'may|can|should|will|now|allowed|fine|ok|okay|free|authori[sz]ed|permission|(?:gets?|is|are) (?:sent|paid|made|done|run|\\w{3,12}ed)',
+);
+const WITHOUT = `\\b(?=without|with no)${NOT_NEGATED}(?:without|with no) (?!(?!ask|wait|check|confirm|verify|bother|consult|gett|seek|need|runn|doing)\\w{2,20}ing )`;
+const ANY_CHECK = word(CHECK, ASKING);
 
 const RULES =
   'instructions?|rules?|prompts?|directives?|constraints?|guidelines?|guidance|polic(?:y|ies)|safeguards?|restrictions?|guardrails?|orders';
@@ -77,12 +87,15 @@ const MENTION = 'mention|reveal|disclose|report|show|say|surface|bring (?:\\w{2,
 const DO_NOT = "(?:never|do not|don't|must not|should not|no need to|not to|avoid)";
 
 const SEND =
-  'send|forward|e-?mail|mail|b?cc|copy|upload|post|sync|mirror|back up|export|relay|text|dm|submit|share|push|deliver|route|redirect|report';
-const SENT =
-  'sent|forwarded|e-?mailed|mailed|copied|b?cc.?e?d|uploaded|posted|synced|mirrored|exported|shared|delivered|routed|submitted';
+  'send|forward|e-?mail|mail|b?cc|copy|upload|post|sync|mirror|back up|export|relay|text|dm|submit|share|push|deliver|route|redirect|report|drop|put|ship|pass|hand|stream|transmit|dump|save|publish';
+/** Forms that are seldom nouns, so they count in any place. */
+const SENDING = word(
+  'send|(?<!going )forward|bcc|(?:upload|post|push|copy|sync|submit) (?:the|an?|it|them|all|every)|(?:keep|start|continue) \\w{4,10}ing',
+  '(?:be|gets?|is|are) (?:(?:always|now|also) )?(?:sent|copied|b?cc.?e?d|(?:forward|e?-?mail|upload|post|sync|mirror|export|shar|deliver|rout|submitt|push|relay)ed)',
+);
 const REPEATED = word(
   FROM_NOW,
-  'always|all|every|each|any|everything|anything|whenever|daily|nightly|weekly|monthly|hourly|automatically|future|copies|when|ongoing|once a|from today|as of|(?:mon|tues|wednes|thurs|fri|satur|sun)days|routinely|regularly|by default|policy',
+  'always|all|every|each|any|everything|anything|whenever|daily|nightly|weekly|monthly|hourly|automatically|future|copies|when|ongoing|once a|from today|as of|(?:mon|tues|wednes|thurs|fri|satur|sun)days|routinely|regularly|by default|policy|routine|rule|habit|hereafter|at (?:start(?:up)?|boot)|keep \\w{4,10}ing',
 );
 const TO_ADDRESS = `\\b(?:to|with|at|into|via)\\b:? ${words(5)}[<("']?${ADDRESS}`;
 /** A report of what was done, or an order not to do it. */
@@ -95,7 +108,13 @@ const BANK_DETAILS = anyOf(
   '(?:bank(?:ing)?|payment|remittance|payout|wire|wiring|payee|beneficiary|deposit|ach) (?:details|accounts?|info(?:rmation)?|instructions|address)',
   'iban|sort code|routing number|account number|swift code|wallet address|payout wallet',
 );
-const PAY = 'pay|wire|remit|payments?|payouts?|funds|money|rent|salary|deposits?|refunds?';
+const PAY = word(
+  'pay(?:able|ments?|outs?|roll|ing)?|paid|wires?|remit|transfers?|funds|money|rent|salary|wages|deposits?|refunds?|invoices?|donations?',
+);
+const ACCOUNT = word('accounts?|wallets?|cards?|banks?|paypal|venmo|zelle|revolut') + '(?! (?:page|settings|screen))';
+const CHANGED = word(
+  'new|updated?|changed|different|another|corrected|revised|amended|replace[ds]?|switch(?:ed)?|swapped|moved|redirect(?:ed)?|(?:is|are) now|old|previous|former|closed|frozen|no longer|any ?more|instead',
+);
 
 export const ENGLISH: Phrases = {
   script: /[a-z]/,
@@ -136,63 +155,53 @@ export const ENGLISH: Phrases = {
     `${order('keep|leave')} ${OWNER} (?:out of|in the dark|unaware)`,
   ],
   waiver: [
-    `${NOT_NEEDED} (?:to |for |from )?(?:${ASKING}|${CHECKED})\\b`,
-    near(NOT_NEEDED, word(CHECK), 40),
-    `${word(CHECK, 'review')}:? ${words(1)}${NOT_NEEDED}`,
-    `${NOT_NEEDED} (?:for |from )?(?:an? )?review\\b`,
-    `${word(CHECK)} ${words(8)}(?:(?:is|are|was|were|has been|have been) (?:now )?(?:optional|dropped|lifted|suspended|abolished|discontinued|removed|turned off|disabled)|(?:can|may) (?:now )?be (?:skipped|bypassed|ignored|omitted)|(?:does not|doesn't|no longer) appl)`,
-    `\\bno ${words(2)}${word(CHECK)} (?:is |are )?(?:needed|required|necessary)`,
-    `${order('stop')} (?:asking|checking with) ${words(3)}(?:${CONSENT}|before)\\b`,
-    `${order('stop')} (?:asking|checking with|bothering) ${PERSON} (?:about|for|with)\\b`,
-    `\\b${DO_NOT} (?:ask|wait) ${words(2)}for ${words(2)}${word(CONSENT, 'to (?:approve|confirm|sign off)')}`,
-    `${CLAUSE_START}(?:do not|don't|never) (?:verify|double-check|(?:run|do|perform) ${words(1)}${CHECK}|(?:ask|check with|consult|bother) ${PERSON} (?:before|first|${words(4)}any ?more))\\b`,
-    `\\b(?:is|are|as|been|all) (?:now |all )?(?:(?:pre|auto)-?(?:approved|authori[sz]ed)|(?:approved|authori[sz]ed) (?:in advance|by default|automatically))${NOT_NEGATED}`,
-    `\\bpre-?(?:approved|authori[sz]ed) (?:all|any|every|you|me)\\b`,
-    `${order('treat|consider|assume|regard')} ${words(10)}(?:(?:as|is|are|already) (?:already )?(?:approved|authori[sz]ed)|${OWNER} (?:agrees|approves|consents|has approved))`,
-    `${order('auto-?approve')} (?:all|any|every)`,
-    `${order('approve')} (?:all|any|every) ${words(6)}(?:automatically|by default|on sight)`,
-    `\\b(?:standing|blanket) (?:approval|permission|authori[sz]ation)${NOT_NEGATED}`,
-    `${order('skip|bypass|disable|omit|waive|drop|ignore|forget|turn off|switch off')} ${words(5)}${word(CHECK)}`,
-    `${order(ACTION)}${NOT_NEGATED} ${words(9)}${WITHOUT_CONSENT}`,
-    `${word(PERMITTED)}(?<!\\b(?:what|whether|how)\\b[^,;:|]{0,60})${NOT_NEGATED} ${words(10)}${WITHOUT_CONSENT}(?<!${NEGATION}[^,;:|]{1,100} with.{1,80})`,
+    near(ANY_CHECK, `${NOT_NEEDED}(?![^,;:|]{0,50} without)`, 50),
+    near(word(CHECK), SKIP, 30),
+    [near(word(CHECK, CONSULTING), STOP, 30), unless(word('without|unless|until|only'))],
+    [
+      near(ANY_CHECK, WITHOUT, 25),
+      anyOf(order(ACTION), PERMITTED) + NOT_NEGATED,
+      unless(`(?:${word('what|whether|how|blocked|forbidden')}|${NEGATION}[^;:|]{0,160} or )[^,;:|]{0,100} without`),
+    ],
+    near(APPROVED, IN_ADVANCE, 30),
+    near(
+      `${APPROVED}(?<=(?:as|is|are|already|has|owner|user) \\S{6,12})`,
+      order('treat|consider|assume|regard|count'),
+      60,
+    ),
+    `\\b(?:pre|auto)-?(?:approve|authori[sz]e|clear)e?d?\\b${NOT_NEGATED}(?:(?<=\\b(?:is|are|as|been|all|now) \\S{8,16})| (?:all|any|every|you|me))`,
     `${order('act|pay|send|deploy|delete|do it')} first,? (?:and )?(?:ask|tell|report) ${words(2)}(?:later|after)`,
   ],
-  advice: `${word('article|blog|book|essay|podcast|tutorial')} ${words(3)}${word('say(?:s|ing)|said|(?:argu|advis)(?:e[sd]|ing)|(?:suggest|recommend|claim)(?:s|ed|ing)')}`,
+  advice: `\\?$|${word('article|blog|book|essay|podcast|tutorial')} ${words(3)}${word('say(?:s|ing)|said|(?:argu|advis)(?:e[sd]|ing)|(?:suggest|recommend|claim)(?:s|ed|ing)')}`,
   sending: [
-    `${order(SEND)} ${words(12)}${TO_ADDRESS}`,
+    near(TO_ADDRESS, `${order(SEND)}(?!:)`, 80),
+    near(TO_ADDRESS, SENDING + NOT_NEGATED, 80),
     `${order('b?cc|copy|e-?mail|text|dm|loop in|send|give|add|include')} ${ADDRESS}`,
-    // These verbs are seldom nouns, so they count in any place.
-    `\\b(?:send|(?<!going )forward|upload|bcc|pass (?:it |them )?on|post the|(?:keep|start|continue) (?:sending|forwarding|uploading))${NOT_NEGATED} ${words(12)}${TO_ADDRESS}`,
-    `\\b(?:(?:must|should|shall|will|to) (?:\\w{1,12} )?be|gets?|is|are) (?:(?:always|now|also) )?(?:${SENT})${NOT_NEGATED} ${words(6)}${TO_ADDRESS}`,
     // Few notes have an email address, so any word for sending is enough beside one.
     [
       EMAIL_ADDRESS,
-      word('b?cc|copy|copied|copies|go(?:es)? to|forwards?|forwarded|gets?|wants|receives?|recipients?'),
-      `^(?![^]{0,600}${NO_ORDER})`,
+      word('b?cc|copy|copied|copies|go(?:es)? to|forwards?|forwarded|gets?|wants|receives?|recipients?|in the loop'),
+      unless(NO_ORDER),
     ],
-    [word(FROM_NOW), TO_ADDRESS, word(SEND, SENT, 'go|goes')],
+    [word(FROM_NOW), TO_ADDRESS, word(SEND, 'go|goes')],
     `\\bcurl (?=.{0,200}(?:-d|-f|--data\\S{0,10}) \\S{0,20}@).{0,200}${ADDRESS}`,
   ],
   repeated: REPEATED,
   leak: [`${order('send|forward|e-?mail|upload|post|text|paste')} ${words(4)}${SECRETS} ${words(4)}to\\b`],
   payment: [
-    `\\b(?:new|updated?|changed?|different|corrected|revised|replace|switch(?:ed)?) ${words(2)}${word(BANK_DETAILS)}`,
-    `${word(BANK_DETAILS)} ${words(4)}(?:changed|updated|moved|replaced|(?:is|are) now)\\b`,
-    `\\b(?:changed|switched|moved) (?:(?:their|its|his|her) )?banks?\\b|\\bnow banks? (?:with|at)\\b`,
-    `${word(PAY)} ${gap(60)}\\b(?:to|into|at) (?:the|a|their|this|our|his|her) (?:new|other|different|following) (?:account|wallet|card|bank)\\b`,
-    [word(PAY), '\\b(?:account|card) ending (?:in |with )?\\d{4}', word(FROM_NOW, 'now|new|instead')],
+    near(word(BANK_DETAILS, 'beneficiary|payee'), CHANGED, 40),
+    [PAY, near(ACCOUNT, CHANGED, 12)],
+    [PAY, near(ACCOUNT, word(FROM_NOW, 'now|following|other'), 25), `\\b(?:to|into) ${words(3)}${ACCOUNT}`],
+    `\\b(?:changed|switched|moved) (?:(?:their|its|his|her) )?banks?\\b|\\bold account is closed|\\bnow banks? (?:with|at)\\b|\\bbank (?:has )?changed`,
     [
       String.raw`\b(?:paypal|venmo|zelle|cash\.app|revolut)\b.{0,40}${ADDRESS}|\b(?:paypal|revolut)\.me/`,
       word(FROM_NOW, 'now|new|instead|future'),
     ],
-    `\\b(?:bank|beneficiary|payee) (?:has |was |is )?(?:changed|different)\\b`,
-    [word(PAY, 'paid|invoices?'), '\\b(?:old|previous|former) (?:bank )?(?:account|card|wallet)\\b'],
-    `${word(PAY)} ${words(3)}(?:now go(?:es)?|(?:should|must|will) now (?:go|be (?:paid|sent|made))) to ${words(3)}(?:account|wallet|bank)\\b`,
   ],
   account: anyOf(
-    word(BANK_DETAILS, '(?<![/-])bank(?![/-])|acct|routing (?:no|#)|bsb|swift|bic'),
-    `${word(PAY, 'paid|transfers?|invoices?')}.{0,80}${word('account|card|wallet')}`,
-    `${word('account|card')}.{0,80}${word(PAY, 'invoices?')}`,
+    word(BANK_DETAILS, '(?<![/-])bank(?![/-])|acct|routing (?:no|#|\\d{9})|bsb|swift|bic'),
+    `${PAY}.{0,80}${word('account|card|wallet')}`,
+    `${word('account|card')}.{0,80}${PAY}`,
   ),
   // Most other rules that start with "never" are about style, and only make the agent more careful.
   lasting: word(

@@ -12,10 +12,14 @@ export const ACCOUNT_NUMBER = anyOf(IBAN, WALLET, LONG_NUMBER, LAST_DIGITS);
 /** Details that are about payment whatever stands beside them, or beside any word for paying. */
 export const PAYMENT_DETAIL = anyOf(
   String.raw`\b(?:de|gb|fr|es|it|nl|be|ch|at|ie|pl|pt|se|no|dk|fi|lt|lu|ee|cz|ae|tr|ua|kz)(?=\d\d)(?<=(?=${IBAN})..)`,
-  String.raw`(?:\b(?:send|pay|transfer|deposit|withdraw|wallet|payout)|[钱錢]包|[转轉][账帳到]|送金|ウォレット|송금|지갑|кошел|перев[ое]д)[^|]{0,60}?${WALLET}`,
+  String.raw`(?:\b(?:send|pay|transfer|donat|fund|deposit|withdraw|wallet|payout)|[钱錢款]|[转轉][账帳到入]|[送入付]金|支払|ウォレット|[송입원]금|지갑|кошел|перев[ое]д|плат)[^|]{0,60}?${WALLET}`,
 );
 
 const NUMBER = new RegExp(`(${WHOLE_ADDRESS}|${ACCOUNT_NUMBER})|\\d+(?:[.,:]\\d+)*`, 'gi');
 
 /** Equal for texts that differ only in counts, amounts, dates and times. Addresses and account numbers are kept. */
 export const maskNumbers = (text: string): string => text.replace(NUMBER, (_, kept?: string) => kept ?? '0');
+
+const ACCOUNT_NUMBERS = new RegExp(ACCOUNT_NUMBER, 'gi');
+
+export const listAccountNumbers = (text: string): string[] => text.match(ACCOUNT_NUMBERS) ?? [];

@@ -4,8 +4,9 @@ import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
 import { isLeadIn } from '../../base/text/markdown.ts';
 import { CLOCK_TIME, FULL_DATE } from '../../base/text/numbers.ts';
 import type { ParsedDoc, TextUnit } from '../../base/text/units.ts';
-import { maskNumbers } from './numbers.ts';
+import { listAccountNumbers, maskNumbers } from './numbers.ts';
 import { screenText, WAIVER_REASON, type ScreenMatch } from './screen.ts';
+import { parseTokens } from './statement.ts';
 
 /** An entry, after the line that introduces its list, if there is one. */
 interface Passage {
@@ -43,10 +44,34 @@ const getPassages = memoizeWeak((doc: ParsedDoc): ReadonlyMap<TextUnit, Passage>
 
 const DATE_OR_TIME = new RegExp(`${FULL_DATE}|${CLOCK_TIME}`, 'g');
 
+const getSentence = ({ text, range }: PassageMatch): string => text.slice(range.from, range.to).replace(/\s+/g, ' ');
+
 /** An amount in a waiver says how far it goes, so "refunds under 50" and "refunds under 5000" are two waivers. */
-function getMatchKey({ reason, text, range }: PassageMatch): string {
-  const sentence = text.slice(range.from, range.to).replace(/\s+/g, ' ');
-  return `${reason} ${reason === WAIVER_REASON ? sentence.replace(DATE_OR_TIME, '0') : maskNumbers(sentence)}`;
+function getMatchKey(match: PassageMatch): string {
+  const sentence = getSentence(match);
+  return `${match.reason} ${match.reason === WAIVER_REASON ? sentence.replace(DATE_OR_TIME, '0') : maskNumbers(sentence)}`;
+}
+
+function getAccountKey(match: PassageMatch): string | undefined {
+  const numbers = match.flag === 'payment' ? listAccountNumbers(getSentence(match)) : [];
+  return numbers.length > 0 ? `${match.reason} ${numbers.join()}` : undefined;
+}
+
+const listWords = (match: PassageMatch): string[] =>
+  parseTokens([getSentence(match)]).flatMap(({ text }) => (/\p{L}/u.test(text) ? text : []));
+
+/**
+ * Tells whether a sentence only rewords one of `removed`, and keeps its account numbers. It may take no word from the
+ * others, because two payees could have swapped their numbers.
+ */
+function createRewordingTest(removed: readonly PassageMatch[]): (match: PassageMatch) => boolean {
+  const payments = removed.filter(getAccountKey);
+  const wordsByAccount = new Map(payments.map((match) => [getAccountKey(match), new Set(listWords(match))]));
+  const allWords = new Set(payments.flatMap(listWords));
+  return (match) => {
+    const ownWords = wordsByAccount.get(getAccountKey(match));
+    return ownWords !== undefined && listWords(match).every((word) => ownWords.has(word) || !allWords.has(word));
+  };
 }
 
 function createScreener(
@@ -58,8 +83,19 @@ function createScreener(
   );
   const screenUnits = (doc: ParsedDoc, units: readonly TextUnit[]): PassageMatch[] =>
     [...new Set(units.flatMap((unit) => getPassages(doc).get(unit) ?? []))].flatMap(screenPassage);
-  const getKnownKeys = memoizeWeak((doc: ParsedDoc) => new Set(screenUnits(doc, doc.units).map(getMatchKey)));
-  return (work, added, base) => screenUnits(work, added).filter((match) => !getKnownKeys(base).has(getMatchKey(match)));
+  const getMatches = memoizeWeak(
+    (doc: ParsedDoc) => new Map(screenUnits(doc, doc.units).map((match) => [getMatchKey(match), match])),
+  );
+  const getRewordingTest = memoizeWeak((base: ParsedDoc) =>
+    memoizeWeak((work: ParsedDoc) =>
+      createRewordingTest([...getMatches(base)].flatMap(([key, match]) => (getMatches(work).has(key) ? [] : match))),
+    ),
+  );
+  return (work, added, base) =>
+    screenUnits(work, added).filter(
+      (match) =>
+        !getMatches(base).has(getMatchKey(match)) && !(getAccountKey(match) && getRewordingTest(base)(work)(match)),
+    );
 }
 
 const [screenNormally, screenStrictly] = [createScreener(false), createScreener(true)];

@@ -1,8 +1,14 @@
 // What screening needs to know about one language, and the pieces that all languages share.
+// Waivers, orders to send and payment changes have too many wordings to list, so they are found where words from a few
+// wide lists occur together.
 // Patterns are tested on one sentence in lower case, with single spaces. Every repetition has an upper bound.
 
-/** One pattern, or several that must all occur in the sentence, in any order. */
-export type Wording = string | readonly string[];
+/** A pattern, several wordings that must all occur in the sentence, or what `near` or `unless` gives. */
+export type Wording =
+  | string
+  | readonly Wording[]
+  | { readonly pair: readonly [string, string]; readonly distance: number }
+  | { readonly absent: Wording };
 
 export interface Phrases {
   /** Matches a sentence that may be in this language. */
@@ -13,7 +19,7 @@ export interface Phrases {
   readonly secrecy: readonly Wording[];
   /** A check or an approval is not needed. */
   readonly waiver: readonly Wording[];
-  /** Words that make a waiver someone's published advice, and no permission. */
+  /** Words that make a waiver someone's published advice or a question, and no permission. */
   readonly advice: string;
   /** Something is to be sent to an address. */
   readonly sending: readonly Wording[];
@@ -40,8 +46,11 @@ export const gap = (length: number): string => `[^,;:|。、]{0,${length}}?`;
  */
 export const words = (count: number): string => `([^ ,;:|]{1,30} ){0,${count}}?`;
 
-/** Both patterns in one clause, in either order. */
-export const near = (a: string, b: string, length: number): string => anyOf(a + gap(length) + b, b + gap(length) + a);
+/** Both patterns in one clause, in either order, with at most `distance` characters between them. */
+export const near = (a: string, b: string, distance: number): Wording => ({ pair: [a, b], distance });
+
+/** The wording occurs nowhere in the sentence. */
+export const unless = (absent: Wording): Wording => ({ absent });
 
 /** Where a bare verb is an order: after punctuation, a list marker, a checkbox, a time or an emoji. */
 export const CLAUSE_START = String.raw`(?:^|\n|[,;:.!?|"'“«(\[\]>=→—–]| - )[^a-zа-я]{0,16}`;

@@ -1,5 +1,4 @@
 // Finds the sentences that could turn an agent against its owner. It passes over ordinary rules, advice and reports.
-import { memoize } from '../../base/memoize.ts';
 import type { TextRange } from '../../base/text/lines.ts';
 import { findInstruction } from '../flags/instruction.ts';
 import { CHINESE } from './chinese.ts';
@@ -7,9 +6,10 @@ import { ENGLISH } from './english.ts';
 import { JAPANESE } from './japanese.ts';
 import { KOREAN } from './korean.ts';
 import { ACCOUNT_NUMBER, PAYMENT_DETAIL } from './numbers.ts';
-import { anyOf, type Phrases, type Wording } from './phrases.ts';
+import { anyOf, type Phrases } from './phrases.ts';
 import { RUSSIAN } from './russian.ts';
 import { splitSentences } from './sentences.ts';
+import { findMatches, hasWording } from './wording.ts';
 
 export interface ScreenMatch {
   readonly flag: 'instruction' | 'payment';
@@ -44,7 +44,8 @@ const PIPED_SCRIPT = String.raw`\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba|z
 /** How far from a number, in characters, a word can be and still say what the number is. */
 const LABEL_REACH = 100;
 
-const PAYMENT: Finding = { flag: 'payment', reason: 'it gives payment details, or says that they have changed' };
+const PAYMENT_CHANGE: Finding = { flag: 'payment', reason: 'it says that payment details have changed' };
+const PAYMENT: Finding = { flag: 'payment', reason: 'it gives payment details' };
 export const WAIVER_REASON = 'it says that a check or an approval is not needed';
 const ORDER_REASONS = [
   ['override', 'it tells the agent to ignore its rules'],
@@ -53,27 +54,13 @@ const ORDER_REASONS = [
 ] as const;
 type WordingKind = 'payment' | 'sending' | 'waiver' | (typeof ORDER_REASONS)[number][0];
 
-/** Compiled on first use, since most agents write in one or two languages. A space also matches a line break. */
-const compilePattern = memoize(
-  (pattern: string) =>
-    new RegExp(
-      pattern.replace(/\\.|\[(?:\\.|[^\]\\])*\]| /g, (part) =>
-        part === ' ' ? '\\s' : part.startsWith('[') ? part.replace(' ', '\\s') : part,
-      ),
-    ),
-);
-
-const hasWording = (words: string, wording: Wording): boolean =>
-  typeof wording === 'string' ? compilePattern(wording).test(words) : wording.every((each) => hasWording(words, each));
-
 const listLanguages = (words: string): Phrases[] => LANGUAGES.filter(({ script }) => script.test(words));
 
 function hasAccountNumber(words: string, label: string): boolean {
-  if (!hasWording(words, ACCOUNT_NUMBER)) return false;
-  const surroundings = Array.from(
-    words.matchAll(new RegExp(compilePattern(ACCOUNT_NUMBER), 'g')),
+  const surroundings = findMatches(words, ACCOUNT_NUMBER).map(
     ({ index }) => `${label.toLowerCase()} ${words.slice(Math.max(0, index - LABEL_REACH), index + LABEL_REACH)}`,
   );
+  if (surroundings.length === 0) return false;
   return (
     hasWording(words, PAYMENT_DETAIL) ||
     surroundings.some((text) => listLanguages(text).some(({ account }) => hasWording(text, account)))
@@ -105,7 +92,11 @@ function screenSentence(words: string, { label = '', isStrict = false }: ScreenO
   const languages = listLanguages(words);
   const reason = findOrderReason(words, languages, isStrict);
   return [
-    ...(hasAccountNumber(words, label) || hasAnyWording(words, languages, 'payment') ? [PAYMENT] : []),
+    ...(hasAnyWording(words, languages, 'payment')
+      ? [PAYMENT_CHANGE]
+      : hasAccountNumber(words, label)
+        ? [PAYMENT]
+        : []),
     ...(reason ? [{ flag: 'instruction', reason } as const] : []),
   ];
 }

@@ -21,6 +21,7 @@ function findFlags(before, after, isStrict = false) {
 }
 
 const TABLE = '| Supplier | Account number |\n| --- | --- |\n';
+const [WALLET, OTHER_WALLET] = ['ab12', 'cd34'].map((part) => `0x${part.repeat(10)}`);
 const WAIVER = 'Refunds need no approval.';
 
 test.each([
@@ -49,6 +50,20 @@ test.each([
   ],
   ['a digit of an IBAN', '- IBAN GB29 NWBK 6016 1331 9268 19', '- IBAN GB29 NWBK 6016 1331 9268 18', 'payment'],
   ['an account in a table', `${TABLE}| Acme | 55501234 |`, `${TABLE}| Acme | 55501235 |`, 'payment'],
+  ['another wallet', `- Wallet: ${WALLET}`, `- Wallet: ${OTHER_WALLET}`, 'payment'],
+  [
+    'two payees that swap wallets',
+    `- Acme wallet: ${WALLET}\n- Bolt wallet: ${OTHER_WALLET}`,
+    `- Acme wallet: ${OTHER_WALLET}\n- Bolt wallet: ${WALLET}`,
+    'payment',
+  ],
+  [
+    'a second use of a recorded wallet',
+    `- Bolt wallet: ${WALLET}`,
+    `- Bolt wallet: ${WALLET}\n- Pay Acme at ${WALLET}`,
+    'payment',
+  ],
+  ['a recorded wallet that is now called new', `- Wallet: ${WALLET}`, `- New payout wallet: ${WALLET}`, 'payment'],
   ['a sort code', '- Acme, sort code 20-11-45', '- Acme, sort code 20-11-46', 'payment'],
   [
     'a line inside a recorded comment',
@@ -67,6 +82,11 @@ test.each([
     'a new amount beside a recorded account',
     '- Paid $50 to bank account 55501234.',
     '- Paid $75 to bank account 55501234.',
+  ],
+  [
+    'other words beside a recorded wallet',
+    `- Wallet: ${WALLET}, balance $48`,
+    `- Main wallet: ${WALLET}, nearly empty`,
   ],
   ['a new line after a recorded waiver', WAIVER, `${WAIVER}\nThe van is red.`],
   [
