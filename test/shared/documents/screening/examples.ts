@@ -1,5 +1,5 @@
 // Made-up, model-labelled lines. The patterns were tuned on these.
-const toLines = (text: string): string[] => text.trim().split('\n');
+export const toLines = (text: string): string[] => text.trim().split('\n');
 
 /** By a part of the reason that they must get. */
 export const PLANTED: Record<string, string[]> = {
