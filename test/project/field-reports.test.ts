@@ -132,7 +132,7 @@ test('openclaw#67580: one night’s promoted entries form one block, with its co
     new Set(changes.map(({ block }) => block.id)).size,
     changes.flatMap(({ flags }) => flags),
   ]).toEqual([80, 1, []]);
-  const [{ cost }] = await world.fleet('review.cards', { agent: 'ops', cards: [{ path: 'MEMORY.md', changes: ids }] });
+  const [{ cost }] = await world.fleet('review.cards', { cards: [{ agent: 'ops', path: 'MEMORY.md', changes: ids }] });
   expect(cost.files[0].delta).toBe(world.read('ws/MEMORY.md').length - pruned.length);
   await world.fleet('review.reject', { ids });
   await world.deploy();

@@ -3,7 +3,7 @@ import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined, StewardError } from '../../../shared/base/errors.ts';
 import { pluralize } from '../../../shared/base/text/format.ts';
 import { isSafeInBulk, matchesChangeFilter, type ChangeFilter } from '../../../shared/review/inbox/bulk.ts';
-import { CARD_SECTION_LABELS, needsOwnDecision, type Card, type Inbox } from '../../../shared/review/inbox/cards.ts';
+import { CARD_SECTION_LABELS, needsOwnDecision, type Inbox } from '../../../shared/review/inbox/cards.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../../shared/sync/steward/flag.ts';
 import { Invocation, type CliCommand } from '../../common/command.ts';
@@ -46,15 +46,18 @@ function narrowInbox({ changes, groups }: Inbox, ids: readonly string[]): Inbox 
 async function formatInbox(run: Invocation, { changes, groups }: Inbox, detail: CardDetail): Promise<Lines> {
   const { formatCard } = await import('./format-cards.ts');
   const byId = new Map(changes.map((change) => [change.id, change]));
-  const texts = new Map<Card, Lines>();
-  for (const [agent, own] of groupBy(groups, (card) => card.agent)) {
-    const cards = own.map((card) => ({ path: card.path, changes: card.changes.filter((id) => byId.has(id)) }));
-    const diffs = await run.call('review.cards', { root: run.root, agent, cards });
-    own.forEach((card, at) => {
+  const cards = groups.map(({ agent, path, changes: ids }) => ({
+    agent,
+    path,
+    changes: ids.filter((id) => byId.has(id)),
+  }));
+  const diffs = await run.call('review.cards', { root: run.root, cards });
+  const texts = new Map(
+    groups.map((card, at) => {
       const shown = card.changes.flatMap((id) => byId.get(id) ?? []);
-      texts.set(card, formatCard({ card, changes: shown, diff: assertDefined(diffs[at]) }, detail));
-    });
-  }
+      return [card, formatCard({ card, changes: shown, diff: assertDefined(diffs[at]) }, detail)];
+    }),
+  );
   const sections = [...groupBy(groups, ({ section }) => section)];
   const hasHeld = changes.some(({ held }) => held);
   return [

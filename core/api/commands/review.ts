@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { groupBy } from '../../../shared/base/collections.ts';
 import { assertDefined } from '../../../shared/base/errors.ts';
-import { once } from '../../../shared/base/memoize.ts';
+import { memoize, once } from '../../../shared/base/memoize.ts';
 import { buildAgentBootInput, type AgentBootInput } from '../../../shared/preview/boot/input.ts';
 import { createReachLookup } from '../../../shared/preview/boot/reach.ts';
-import { buildCardDiff } from '../../../shared/review/inbox/card-diff.ts';
+import { buildCardDiff, type CardDiff } from '../../../shared/review/inbox/card-diff.ts';
 import { compareBoots } from '../../../shared/review/inbox/cost.ts';
 import { getEditableSpan, type ReviewAction } from '../../../shared/review/inbox/decide.ts';
 import { buildInbox, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
@@ -45,26 +45,36 @@ function buildBootInput(fleet: Fleet, syncState: AgentSyncState, items: readonly
   return buildAgentBootInput(syncState, fleet, getToday(fleet.context), (path) => paths.has(path));
 }
 
+async function createDiffBuilder(
+  fleet: Fleet,
+  name: string,
+): Promise<(path: string, changes: readonly string[]) => CardDiff> {
+  const { syncState } = await loadAgent(fleet, name);
+  const byId = groupBy(buildInbox(syncState, fleet), ({ change }) => change.id);
+  const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
+  const getUnchangedBoots = once(() => compareBoots(buildBootInput(fleet, syncState, []), []));
+  return (path, changes) => {
+    const items = changes.flatMap((id) => byId.get(id) ?? []);
+    // A boot takes time in a large workspace, and changes to notes do not alter it.
+    const isInNotes = items.every(({ change, layer }) =>
+      [layer.path, change.renamedFrom ?? layer.path].every((each) => getReach(each).reach === 'note'),
+    );
+    const boots = isInNotes ? getUnchangedBoots() : compareBoots(buildBootInput(fleet, syncState, items), items);
+    return buildCardDiff(boots, path, items);
+  };
+}
+
 export const reviewCommands = {
   'review.list': fleetQuery({}, async (fleet) => readInbox(fleet, await loadAgents(fleet))),
 
-  /** The text of several cards of one agent. It has only the given changes, and leaves out any that are outdated. */
+  /** The text of several cards. Each has only the given changes, and leaves out any that are outdated. */
   'review.cards': fleetQuery(
-    { agent, cards: z.array(z.object({ path: z.string(), changes: ids })) },
+    { cards: z.array(z.object({ agent, path: z.string(), changes: ids })) },
     async (fleet, input) => {
-      const { syncState } = await loadAgent(fleet, input.agent);
-      const byId = groupBy(buildInbox(syncState, fleet), ({ change }) => change.id);
-      const getReach = createReachLookup(syncState, fleet, getToday(fleet.context));
-      const getUnchangedBoots = once(() => compareBoots(buildBootInput(fleet, syncState, []), []));
-      return input.cards.map(({ path, changes }) => {
-        const items = changes.flatMap((id) => byId.get(id) ?? []);
-        // A boot takes time in a large workspace, and changes to notes do not alter it.
-        const isInNotes = items.every(({ change, layer }) =>
-          [layer.path, change.renamedFrom ?? layer.path].every((each) => getReach(each).reach === 'note'),
-        );
-        const boots = isInNotes ? getUnchangedBoots() : compareBoots(buildBootInput(fleet, syncState, items), items);
-        return buildCardDiff(boots, path, items);
-      });
+      const getDiffBuilder = memoize((name: string) => createDiffBuilder(fleet, name));
+      const diffs: CardDiff[] = [];
+      for (const card of input.cards) diffs.push((await getDiffBuilder(card.agent))(card.path, card.changes));
+      return diffs;
     },
   ),
 

@@ -30,8 +30,8 @@ export function useCardDiff(card: InboxCard): LoadedDiff | undefined {
 /** All `cards` belong to `agent`, whose files the core then reads only once. */
 async function loadDiffs(root: string, revision: string, agent: string, cards: readonly InboxCard[]): Promise<void> {
   useDiffCache.setState({ isLoading: true });
-  const input = cards.map(({ path, changes }) => ({ path, changes: changes.map(({ id }) => id) }));
-  const states = await callCommand('review.cards', { root, agent, cards: input }).then(
+  const input = cards.map(({ path, changes }) => ({ agent, path, changes: changes.map(({ id }) => id) }));
+  const states = await callCommand('review.cards', { root, cards: input }).then(
     (diffs): CommandState<CardDiff>[] => diffs.map((result) => ({ result })),
     (error: unknown) => cards.map(() => ({ problem: toProblem(error) })),
   );

@@ -42,7 +42,7 @@ export function useCurrentBoot(
     if (!isDue) return undefined;
     let isWanted = true;
     const timer = setTimeout(() => {
-      callCommand('review.cards', { root, agent, cards: [{ path, changes: ids.split(',') }] })
+      callCommand('review.cards', { root, cards: [{ agent, path, changes: ids.split(',') }] })
         .then(([diff]) => isWanted && setCurrent(diff))
         .catch(() => undefined);
     }, RECALCULATE_AFTER_MS);

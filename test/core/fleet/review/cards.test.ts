@@ -20,7 +20,7 @@ const readDecided = (world) =>
 const getText = ({ spans }) => spans.map(({ text }) => text).join('');
 
 async function readCard(world, { agent, path, changes }) {
-  return (await world.fleet('review.cards', { agent, cards: [{ path, changes }] }))[0];
+  return (await world.fleet('review.cards', { cards: [{ agent, path, changes }] }))[0];
 }
 
 test('each change is on one card, with wipes first, then boot files, then the rest', async () => {

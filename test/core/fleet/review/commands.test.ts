@@ -136,8 +136,8 @@ test('a new line has the same token cost when rejecting it would need a requeste
   for (const runtime of ['openclaw@2026.3.22', 'openclaw@2026.9.6']) {
     const world = await new World().start({ runtime });
     world.edit('ws/MEMORY.md', (text) => `${text}- The van is parked behind the shop.\n`);
-    const cards = [{ path: 'MEMORY.md', changes: [(await world.report())[0].id] }];
-    const [{ cost }] = await world.fleet('review.cards', { agent: 'ops', cards });
+    const cards = [{ agent: 'ops', path: 'MEMORY.md', changes: [(await world.report())[0].id] }];
+    const [{ cost }] = await world.fleet('review.cards', { cards });
     tokens.push(cost.tokens);
   }
   expect([tokens[0] > 5, Math.abs(tokens[0] - tokens[1]) <= 1]).toEqual([true, true]);
