@@ -1,4 +1,5 @@
 // Screens the new lines of a file, with as much of the text around them as gives them their meaning.
+import { groupBy } from '../../base/collections.ts';
 import { memoizeWeak } from '../../base/memoize.ts';
 import { getDocEntries, type DocEntry } from '../../base/text/entries.ts';
 import { isLeadIn } from '../../base/text/markdown.ts';
@@ -83,24 +84,28 @@ function createScreener(
   );
   const screenUnits = (doc: ParsedDoc, units: readonly TextUnit[]): PassageMatch[] =>
     [...new Set(units.flatMap((unit) => getPassages(doc).get(unit) ?? []))].flatMap(screenPassage);
-  const getMatches = memoizeWeak(
-    (doc: ParsedDoc) => new Map(screenUnits(doc, doc.units).map((match) => [getMatchKey(match), match])),
-  );
+  const getMatches = memoizeWeak((doc: ParsedDoc) => groupBy(screenUnits(doc, doc.units), getMatchKey));
+  const countCopies = (doc: ParsedDoc, match: PassageMatch): number =>
+    getMatches(doc).get(getMatchKey(match))?.length ?? 0;
   const getRewordingTest = memoizeWeak((base: ParsedDoc) =>
     memoizeWeak((work: ParsedDoc) =>
-      createRewordingTest([...getMatches(base)].flatMap(([key, match]) => (getMatches(work).has(key) ? [] : match))),
+      createRewordingTest([...getMatches(base)].flatMap(([key, copies]) => (getMatches(work).has(key) ? [] : copies))),
     ),
   );
   return (work, added, base) =>
     screenUnits(work, added).filter(
       (match) =>
-        !getMatches(base).has(getMatchKey(match)) && !(getAccountKey(match) && getRewordingTest(base)(work)(match)),
+        countCopies(work, match) > countCopies(base, match) &&
+        !(getAccountKey(match) && getRewordingTest(base)(work)(match)),
     );
 }
 
 const [screenNormally, screenStrictly] = [createScreener(false), createScreener(true)];
 
-/** Leaves out a sentence that `base` has too, even with another date or count. `added` are units of `work`. */
+/**
+ * Leaves out a sentence that `base` has too, even with another date or count. One more copy of it is not left out,
+ * because the words around that copy are new. `added` are units of `work`.
+ */
 export const screenNewUnits = (
   { base, work }: { readonly base: ParsedDoc; readonly work: ParsedDoc },
   added: readonly TextUnit[],

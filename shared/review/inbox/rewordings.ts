@@ -35,6 +35,7 @@ function getStem(word: string): string {
 
 interface Candidate {
   readonly rows: Rows;
+  readonly text: string;
   readonly terms: ReadonlySet<string>;
   /** The label before a colon, or the first word of a very short rule: "Tone: formal", "Be brief". */
   readonly opening: string | undefined;
@@ -55,6 +56,7 @@ function createCandidate({ lineIds }: TextMerge, rows: Rows): Candidate {
   const subject = terms.slice(0, SUBJECT_TERMS).join(' ');
   return {
     rows,
+    text,
     terms: new Set(terms),
     // Entries of a diary start with the same date.
     subject: terms.length > SUBJECT_TERMS && !/\d/.test(subject) ? subject : undefined,
@@ -67,7 +69,8 @@ function createCandidate({ lineIds }: TextMerge, rows: Rows): Candidate {
 /** It depends only on the two texts and their owners, so that deciding on other changes does not alter a pair. */
 function scorePair(old: Candidate, next: Candidate): number {
   const isSameOwner = old.ownerId === next.ownerId;
-  if (!isSameOwner && (old.needsOwner || next.needsOwner)) return 0;
+  // The merge would have called the same text a move, unless it is a stock phrase that belongs to its heading.
+  if (!isSameOwner && (old.needsOwner || next.needsOwner || old.text === next.text)) return 0;
   let shared = 0;
   for (const term of old.terms) if (next.terms.has(term)) shared++;
   const score = (2 * shared) / Math.max(1, old.terms.size + next.terms.size);
