@@ -5,6 +5,7 @@ import { getContentFolder } from '../../base/paths/fleet-layout.ts';
 import { getOwners, hasSameLines, isNested, joinUnits, type TextUnit } from '../../base/text/units.ts';
 import { routeRejectedEdits } from './find-rejected.ts';
 import { createHeldChange, holdEdit, type HeldChange } from './held-changes.ts';
+import { withLostHeadings } from './lost-headings.ts';
 import { followMovedSections } from './moved-sections.ts';
 import { createFilePatch } from './patch.ts';
 import { rebase, type RebaseOptions } from './rebase.ts';
@@ -121,7 +122,9 @@ export const findMoveDestination = (sets: ThreeWay<Files>): string | undefined =
 export function mergeKeepingBoth(base: Files, ours: Files, theirs: Files): { files: Files; clashes: string[] } {
   const merges = mergeFleets({ base, work: ours, approved: theirs });
   const keepBoth = (file: FileMerge): FileMerge =>
-    file.merge ? { ...file, text: file.isDisplaced ? file.texts.work : renderKeepingBoth(file.merge) } : file;
+    file.merge
+      ? { ...file, text: file.isDisplaced ? file.texts.work : renderKeepingBoth(withLostHeadings(file.merge)) }
+      : file;
   const clashes = merges.flatMap(({ path, merge }) => (merge?.rows.some((row) => row.held) ? path : []));
   return { files: getMergedFiles(merges.map(keepBoth)), clashes };
 }

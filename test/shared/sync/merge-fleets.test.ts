@@ -29,3 +29,13 @@ test('an entry that one side moved to another heading is under it in the file to
     'agents/ops/jobs.md': file(van + door, bank),
   });
 });
+
+test('a line that one side reworded keeps its heading, though the other side removed the section', () => {
+  const [van, tea] = ['# Memory\n\n## Van\n\n- The van is red.\n\n', '## Tea\n\n- Tea ran out.\n'];
+  const toFleet = (jobs) => ({ 'agents/ops/MEMORY.md': van + jobs + tea });
+  const base = toFleet('## Jobs\n\n- Call the bank.\n- Paint the shop door by day 10.\n\n');
+  const edited = toFleet('## Jobs\n\n- Call the bank.\n- Paint the shop door by day 12.\n\n');
+  const expected = toFleet('## Jobs\n\n- Paint the shop door by day 12.\n\n');
+  expect(mergeKeepingBoth(base, edited, toFleet('')).files).toEqual(expected);
+  expect(mergeKeepingBoth(base, toFleet(''), edited).files).toEqual(expected);
+});
