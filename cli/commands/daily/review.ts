@@ -61,7 +61,7 @@ async function formatInbox(run: Invocation, { changes, groups }: Inbox, detail: 
   const sections = [...groupBy(groups, ({ section }) => section)];
   const hasHeld = changes.some(({ held }) => held);
   return [
-    sections.map(([section, cards]) => [`${CARD_SECTION_LABELS[section]}:`, '', cards.map((card) => texts.get(card))]),
+    sections.map(([section, own]) => [`${CARD_SECTION_LABELS[section]}:`, '', own.map((card) => texts.get(card))]),
     `${pluralize(changes.length, 'change')} in ${pluralize(groups.length, 'file')}. Each is already live on its agent${hasHeld ? ', unless it is held' : ''}.`,
     'Decide with `steward accept ID` or `steward reject ID`, for a whole file or for one change.',
     changes.some(needsOwnDecision) && 'A change marked ! is accepted only by its own id.',
