@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { groupBy } from '../../../shared/base/collections.ts';
 import { memoize } from '../../../shared/base/memoize.ts';
 import { getUnitTexts } from '../../../shared/base/text/units.ts';
-import { annotateChanges, type AnnotationContext } from '../../../shared/review/inbox/annotate.ts';
+import { annotateChanges, type ReachContext } from '../../../shared/review/inbox/annotate.ts';
 import { groupIntoCards, type Inbox, type MoveBetweenFiles } from '../../../shared/review/inbox/cards.ts';
 import { buildInbox, getIncomingRows, getOutgoingRows, type InboxItem } from '../../../shared/review/inbox/inbox.ts';
 import type { AnnotatedChange } from '../../../shared/sync/steward/change.ts';
@@ -18,10 +18,9 @@ import type { Fleet } from '../repository/fleet.ts';
 export const listInboxItems = (fleet: Fleet, agents: readonly LoadedAgent[]): InboxItem[] =>
   agents.flatMap(({ syncState }) => buildInbox(syncState, fleet));
 
-const getContext = (fleet: Fleet, agents: readonly LoadedAgent[]): AnnotationContext => ({
+const getContext = (fleet: Fleet, agents: readonly LoadedAgent[]): ReachContext => ({
   syncStates: agents.map(({ syncState }) => syncState),
   fleet,
-  rejections: listFleetRejections(fleet),
   today: getToday(fleet.context),
 });
 
@@ -29,7 +28,10 @@ export const annotateInboxItems = (
   fleet: Fleet,
   agents: readonly LoadedAgent[],
   items: readonly InboxItem[],
-): AnnotatedChange[] => (items.length === 0 ? [] : annotateChanges(items, getContext(fleet, agents)));
+): AnnotatedChange[] =>
+  items.length === 0
+    ? []
+    : annotateChanges(items, { ...getContext(fleet, agents), rejections: listFleetRejections(fleet) });
 
 const listDecidedMoves = ({ syncState: { name }, pending }: LoadedAgent): MoveBetweenFiles[] =>
   pending

@@ -18,12 +18,16 @@ import { createRejectionLookup, type PastRejection } from './past-rejections.ts'
 import { findPinEvidence } from './pin-flags.ts';
 import { createPinnedCheck } from './pinned.ts';
 
-/** What the changes are checked against. */
-export interface AnnotationContext {
+/** What it takes to work out the reach of each agent's files. */
+export interface ReachContext {
   readonly syncStates: readonly AgentSyncState[];
   readonly fleet: FleetFiles;
-  readonly rejections: readonly PastRejection[];
   readonly today: string;
+}
+
+/** What the changes are checked against. */
+interface AnnotationContext extends ReachContext {
+  readonly rejections: readonly PastRejection[];
 }
 
 function createSizeMeasurer(input: AgentBootInput): (item: InboxItem) => AnnotatedChange['size'] {

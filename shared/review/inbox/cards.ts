@@ -11,7 +11,7 @@ import { renderWorkspace, type FleetFiles } from '../../sync/fleet/render.ts';
 import type { AnnotatedChange, Change } from '../../sync/steward/change.ts';
 import { CHANGE_FLAGS } from '../../sync/steward/flag.ts';
 import { getAgentRuntime, type AgentSyncState } from '../../sync/steward/next-deployment.ts';
-import type { AnnotationContext } from './annotate.ts';
+import type { ReachContext } from './annotate.ts';
 import type { InboxItem } from './inbox.ts';
 
 /** In the order of review. */
@@ -93,7 +93,7 @@ function chooseSection(changes: readonly AnnotatedChange[], isLog: boolean): Car
 export function groupIntoCards(
   changes: readonly AnnotatedChange[],
   items: readonly InboxItem[],
-  { syncStates, fleet, today }: AnnotationContext,
+  { syncStates, fleet, today }: ReachContext,
   decidedMoves: readonly MoveBetweenFiles[] = [],
 ): Inbox {
   const itemsById = groupBy(items, ({ change }) => change.id);
